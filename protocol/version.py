@@ -1,0 +1,3 @@
+"""The product version, which every result file records."""
+
+VERSION = "0.1.0"
