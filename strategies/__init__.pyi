@@ -1,0 +1,16 @@
+from .base import Strategy as Strategy
+from .genome import read_genome as read_genome
+from .genome import write_genome as write_genome
+from .parameters import Vector as Vector
+from .parameters import param as param
+from .parameters import parameters_of as parameters_of
+from .players import Player as Player
+from .players import StrategyFault as StrategyFault
+from .sales_window import SalesWindow as SalesWindow
+from .spec import Spec as Spec
+from .valuation import Match as Match
+from .valuation import choose_ads as choose_ads
+from .valuation import conversion_rate as conversion_rate
+from .valuation import revenue_per_sale as revenue_per_sale
+from .valuation import specialty_match as specialty_match
+from .valuation import value_per_click as value_per_click

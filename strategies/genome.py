@@ -1,0 +1,36 @@
+"""Genome files: stored values for a strategy's parameters, with a record of how they were found."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from protocol.errors import UserError
+from protocol.storage import read_document, write_document
+from strategies.parameters import parse_values
+
+FORMAT_VERSION = 1
+
+
+def write_genome(path: Path, strategy: str, parameters: Mapping[str, Any], **provenance: Any) -> None:
+    """Store `parameters`, so that `strategy:genome=path` plays them. `provenance` is kept beside them."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Path):
+            return str(value.absolute())
+        return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+    values = {name: plain(value) for name, value in parameters.items()}
+    write_document(path, "genome", FORMAT_VERSION, {"strategy": strategy, **provenance, "parameters": values})
+
+
+def read_genome(path: Path, strategy: type) -> dict[str, Any]:
+    """The file's values, checked against the parameters that `strategy` declares."""
+    document = read_document(path, "genome", FORMAT_VERSION)
+    if not isinstance(document.get("parameters"), dict):
+        raise UserError(f"the genome {path} has no table of parameters")
+    try:
+        return parse_values(strategy, document["parameters"], path.parent)
+    except UserError as error:
+        raise UserError(f"the genome {path}, made for {document.get('strategy')}: {error}") from None

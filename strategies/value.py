@@ -1,0 +1,42 @@
+"""A bidder that pays a share of what a click is worth, and paces itself by its sales window."""
+
+import numpy as np
+
+from protocol import BidBundle, DailyReports
+from strategies.base import Strategy
+from strategies.parameters import param
+from strategies.sales_window import SalesWindow
+from strategies.valuation import choose_ads, conversion_rate, value_per_click
+
+
+class Value(Strategy):
+    """Bids a share of each query's value per click, and steers that share by its sales window."""
+
+    batched = True
+
+    share: float = param(0.18, "Opening share of the value per click.", low=0.01, high=1)
+    max_share: float = param(0.45, "The highest share.", low=0.01, high=1)
+    load: float = param(1.55, "Sales aimed at, over capacity.", low=0.5, high=4)
+    gain: float = param(0.3, "How fast the share follows the sales window.", low=0, high=2)
+    focus: float = param(1.0, "Preference for queries whose sales bring more revenue.", low=0, high=4)
+
+    def start(self) -> None:
+        value = value_per_click(self.game)
+        rate = conversion_rate(self.game)
+        per_sale = np.divide(
+            value, rate * self.game.sales_profit.mean(), out=np.ones_like(value), where=value > 0
+        )
+        self.worth = value * per_sale**self.focus
+        self.ads = choose_ads(self.game, "sorting")
+        self.window = SalesWindow(self.game)
+        self.current = self.share
+
+    def bid(self, reports: DailyReports) -> BidBundle:
+        self.window.update(reports)
+        if reports.day >= 2:
+            days = min(2, reports.day - 1)
+            rate = self.window.total(reports.day - days, reports.day - 1) / days
+            target = self.load * self.game.capacity / self.game.window
+            change = np.clip((target + 1) / (rate + 1), 0.5, 2) ** self.gain
+            self.current = np.clip(self.current * change, 0.01, self.max_share)
+        return BidBundle(bids=self.current * self.worth, ads=self.ads)
