@@ -1,5 +1,5 @@
 from .market import Market as Market
-from .simulate import GameResult as GameResult
-from .simulate import Simulation as Simulation
-from .simulate import play_games as play_games
-from .simulate import simulate as simulate
+from .self_play import GameResult as GameResult
+from .self_play import Simulation as Simulation
+from .self_play import play_games as play_games
+from .self_play import simulate as simulate

@@ -22,7 +22,7 @@ class SalesWindow:
             self._reported.add(reports.day - 1)
 
     def on(self, day: int) -> Floats:
-        """A day's sales. The server assumes capacity // window before day 0; unreported days are estimated."""
+        """A day's sales: as the server assumes them before day 0, and estimated if not reported."""
         if day < 0:
             return self._assumed
         if day == 0:

@@ -1,5 +1,8 @@
 """A bidder that pays a share of what a click is worth, and paces itself by its sales window."""
 
+from pathlib import Path
+from typing import Literal
+
 import numpy as np
 
 from protocol import BidBundle, DailyReports
@@ -19,6 +22,8 @@ class Value(Strategy):
     load: float = param(1.55, "Sales aimed at, over capacity.", low=0.5, high=4)
     gain: float = param(0.3, "How fast the share follows the sales window.", low=0, high=2)
     focus: float = param(1.0, "Preference for queries whose sales bring more revenue.", low=0, high=4)
+    opening: Literal["share", "cpc"] = param("share", "cpc: open with predicted prices.")
+    model: Path | None = param(None, "The price model for opening=cpc. Default: the year's shipped one.")
 
     def start(self) -> None:
         value = value_per_click(self.game)
@@ -39,4 +44,8 @@ class Value(Strategy):
             target = self.load * self.game.capacity / self.game.window
             change = np.clip((target + 1) / (rate + 1), 0.5, 2) ** self.gain
             self.current = np.clip(self.current * change, 0.01, self.max_share)
+        elif self.opening == "cpc":
+            from strategies.cpc.opening import opening_bids
+
+            return BidBundle(bids=opening_bids(self.game, self.model), ads=self.ads)
         return BidBundle(bids=self.current * self.worth, ads=self.ads)

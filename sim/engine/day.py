@@ -1,0 +1,88 @@
+"""A trading day, from event to event.
+
+The official server holds an auction for each of some 14,000 searches a day. Here searches are steady flows,
+and only three things interrupt them: a query limit stops an ad, a campaign limit needs a look, or the
+capacity penalties have drifted. Whole clicks and sales are drawn from what the flows add up to.
+"""
+
+from protocol.queries import N_QUERIES, N_SEATS
+from sim.engine.auction import fill_slots, rank, withdraw
+from sim.engine.campaign_limits import alarm_rate, ring, set_alarm
+from sim.engine.clicks import accrue, charge, set_flows, settle
+from sim.engine.layout import NEVER, State
+from sim.engine.pages import cover_clicks, set_positions, turn_page
+from sim.engine.query_limits import find_due
+from sim.engine.sales import close_stretch, draw_sales, open_stretch
+from strategies.compiled import kernel
+
+
+@kernel
+def _stop_ad(day: State, game: State, rules: State, a: int, q: int, now: float) -> None:
+    accrue(day, q, now)
+    turn_page(day, q, now)
+    withdraw(day, a, q)
+    fill_slots(day, game, rules, q)
+    set_flows(day, game, rules, q)
+    find_due(day, q)
+
+
+@kernel
+def _run_stretch(day: State, game: State, rules: State, now: float, end: float) -> None:
+    while True:
+        when, query, seat = end, -1, -1
+        for q in range(N_QUERIES):
+            query = q if day.due[q] < when else query
+            when = min(when, day.due[q])
+        for a in range(N_SEATS):
+            if day.alarm[a] < alarm_rate(day, a) * (when - now):
+                when, seat = now + max(day.alarm[a], 0.0) / alarm_rate(day, a), a
+        for a in range(N_SEATS):
+            day.alarm[a] -= alarm_rate(day, a) * (when - now)
+        now = when
+        alarmed = seat >= 0
+        if alarmed:
+            stopping = ring(day, seat, now)
+        elif query >= 0:
+            seat, stopping = day.due_seat[query], 1 << query
+            accrue(day, query, now)
+            charge(day, seat, query, day.quota[seat, query], day.price[seat, query])
+        else:
+            return
+        if stopping:
+            for q in range(N_QUERIES):
+                if stopping >> q & 1:
+                    _stop_ad(day, game, rules, seat, q, now)
+        if alarmed:
+            set_alarm(day, seat, now)
+
+
+@kernel
+def trade(day: State, game: State, rules: State) -> None:
+    """Run the day's auctions, clicks and sales, with the searches, bids and opening penalties in place."""
+    now = 0.0
+    for q in range(N_QUERIES):
+        rank(day, game, q)
+        fill_slots(day, game, rules, q)
+        set_flows(day, game, rules, q)
+        day.due[q] = NEVER
+    for a in range(N_SEATS):
+        set_alarm(day, a, now)
+    while now < 1.0:
+        end = open_stretch(day, game, rules, now)
+        for q in range(N_QUERIES):
+            set_flows(day, game, rules, q)
+            find_due(day, q)
+        _run_stretch(day, game, rules, now, end)
+        now = end
+        for q in range(N_QUERIES):
+            accrue(day, q, now)
+        close_stretch(day)
+    for q in range(N_QUERIES):
+        turn_page(day, q, now)
+        for slot in range(day.shown[q]):
+            settle(day, day.ranking[q, slot], q)
+        for a in range(N_SEATS):
+            cover_clicks(day, a, q)
+        set_positions(day, rules, q)
+    for a in range(N_SEATS):
+        draw_sales(day, game, rules, a)

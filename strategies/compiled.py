@@ -1,0 +1,64 @@
+"""Compiling hot loops with numba, once per installation."""
+
+import hashlib
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from numba import njit
+from numba.core.event import Listener, install_listener
+from numba.extending import register_jitable
+
+from protocol import formulas
+
+F = TypeVar("F", bound=Callable[..., Any])
+# Compiled code never allocates, so it can do without reference counting.
+_OPTIONS = {"error_model": "numpy", "_nrt": False}
+
+
+def kernel(function: F) -> F:
+    """A function that compiled code may call. Called from Python, it runs as it is written."""
+    return register_jitable(**_OPTIONS)(function)
+
+
+def entry(function: F) -> F:
+    """A compiled function for Python to call, cached on disk."""
+
+    @cache
+    def compiled() -> Callable[..., Any]:
+        folder = Path(function.__code__.co_filename).parent
+        sources = [*sorted(folder.glob("*.py")), Path(formulas.__file__), Path(__file__)]
+        # numba notices edits to the entry's own file only, but it names its cache after the function.
+        digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+        function.__qualname__ += f"_{digest[:10]}"
+        return njit(cache=True, nogil=True, **_OPTIONS)(function)
+
+    def call(*args: Any) -> Any:
+        dispatcher: Any = compiled()
+        if dispatcher.signatures:
+            return dispatcher(*args)
+        with install_listener("numba:compile", _Notice(function.__module__)):
+            return dispatcher(*args)
+
+    return call  # type: ignore[return-value]
+
+
+class _Notice(Listener):
+    """Says why the first run waits. It stays silent when the code comes from the cache."""
+
+    def __init__(self, module: str) -> None:
+        self._message = f"Compiling {module.rpartition('.')[0]} for this machine; later runs skip this."
+
+    def on_start(self, event: object) -> None:
+        if self._message:
+            print(self._message, file=sys.stderr, flush=True)
+            self._message = ""
+
+    def on_end(self, event: object) -> None:
+        pass
+
+
+kernel(formulas.boost_odds)
+kernel(formulas.capacity_penalty)
