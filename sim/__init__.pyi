@@ -4,3 +4,8 @@ from .self_play import Simulation as Simulation
 from .self_play import play_games as play_games
 from .self_play import simulate as simulate
 from .sparring import SPARRING_FIELD as SPARRING_FIELD
+from .tournament.estimates import Estimate as Estimate
+from .tournament.reading import read_results as read_results
+from .tournament.results import Results as Results
+from .tournament.run import compare as compare
+from .tournament.run import run_tournament as run_tournament
