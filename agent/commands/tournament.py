@@ -1,0 +1,94 @@
+"""`tacaa tournament` and `tacaa ranking`."""
+
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, redirect_stdout
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from agent import options
+from agent.console import note, progress
+from agent.standings import Groups, parse_groups, print_standings
+
+app = typer.Typer()
+
+Versus = Annotated[str | None, typer.Option(metavar="NAME", help="Set every entrant against this one.")]
+
+
+@app.command()
+def tournament(
+    entrants: Annotated[list[str], typer.Argument(metavar="SPEC...", help="2 to 100 strategies.")],
+    games: Annotated[
+        int | None, typer.Option(help="How many games. Default: the first fully balanced number from 200.")
+    ] = None,
+    compare: Annotated[
+        bool, typer.Option("--compare", help="Put each entrant in the same seat of the same games.")
+    ] = False,
+    field: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="SPEC", help="Compare against this rival. Repeatable up to 7. Default: value and fsm."
+        ),
+    ] = None,
+    seed: options.Seed = None,
+    year: options.Year = None,
+    rules_file: options.RulesFile = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    out: Annotated[Path | None, typer.Option(help="Write the tables of results into this folder.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Continue or extend the run in --out.")] = False,
+    overwrite: options.Overwrite = False,
+    json: options.Json = False,
+) -> None:
+    """Rank strategies, or compare them on the same markets, with 95% intervals."""
+    import sim
+    from protocol import read_rules
+
+    def show_progress(drawn: int, total: int) -> AbstractContextManager[Callable[[int], object]]:
+        if seed is None:
+            note(f"seed {drawn}")
+        return progress(total, "games")
+
+    run: Callable[..., sim.Results] = sim.compare if compare else sim.run_tournament
+    if field:
+        run = partial(sim.compare, field=field)
+    # What a plugin prints must not end up among the results.
+    with redirect_stdout(sys.stderr):
+        results = run(
+            entrants,
+            games,
+            seed,
+            None if year is None and rules_file is None else read_rules(rules_file, year),
+            out=out,
+            resume=resume,
+            overwrite=overwrite,
+            workers=workers,
+            scheduler=scheduler,
+            progress=show_progress,
+        )
+    print_standings(results, json)
+
+
+@app.command()
+def ranking(
+    folders: Annotated[list[Path], typer.Argument(metavar="FOLDER...", help="Results to read and pool.")],
+    group: Groups = None,
+    versus: Versus = None,
+    luck: Annotated[
+        str | None,
+        typer.Option(
+            metavar="own|shared|none",
+            help="Fit the worth of luck for each entrant, for all at once, or not. "
+            "Default: shared for a series on a server, else own.",
+        ),
+    ] = None,
+    json: options.Json = False,
+) -> None:
+    """Rank the entrants of stored tournaments or server series."""
+    from sim import read_results
+
+    adjustment: Any = luck
+    print_standings(read_results(*folders, groups=parse_groups(group), luck=adjustment), json, versus)

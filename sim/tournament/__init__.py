@@ -1,0 +1,1 @@
+"""Tournaments, comparisons and series of live games: their schedules, tables and statistics."""
