@@ -123,7 +123,7 @@ def _agentware_keys(path: Path) -> dict[str, Any]:
     found = {_AGENTWARE_KEYS[key]: value for _, key, value in read_properties(path) if key in _AGENTWARE_KEYS}
     if "name" not in found:
         raise UserError(f"{path} is not an AgentWare config: it has no agentName")
-    return found
+    return {key: value for key, value in found.items() if value}  # AgentWare ships with blanks
 
 
 def _section(kind: type[Section], table: dict[str, Any], where: str, folder: Path) -> Section:
