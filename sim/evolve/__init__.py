@@ -1,0 +1,1 @@
+"""Training: the genetic algorithm of Munsey et al., and CMA-ES on any strategy's declared parameters."""
