@@ -30,7 +30,7 @@ def tournament(
     field: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="SPEC", help="Compare against this rival. Repeatable up to 7. Default: value and fsm."
+            metavar="SPEC", help="Compare against this rival; repeatable. Default: the sparring field."
         ),
     ] = None,
     seed: options.Seed = None,

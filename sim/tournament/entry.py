@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from protocol import UserError
+from protocol import VERSION, UserError
 from sim.tournament.manifest import Entrant, Manifest
 from strategies.lookup import PluginFile
 from strategies.spec import Spec
@@ -42,7 +42,7 @@ def check_same_run(stored: Manifest, asked: Manifest, folder: Path) -> None:
             raise UserError(f"{refusal}: its {what} must be {', '.join(map(repr, names))}")
         for old, new in zip(before, now, strict=True):
             if old.fingerprint != new.fingerprint:
-                raise UserError(f"{refusal}: the code or parameters of {old.name} have changed")
+                raise UserError(f"{refusal}: {old.name} has changed its code, place or parameters")
     if asked.planned is not None and asked.planned < stored.games:
         raise UserError(f"{refusal}: it already holds {stored.games:,} games, more than {asked.planned:,}")
 
@@ -50,13 +50,13 @@ def check_same_run(stored: Manifest, asked: Manifest, folder: Path) -> None:
 def _fingerprint(spec: Spec, year: int) -> str:
     source = spec.strategy.__qualname__
     if isinstance(spec.origin, PluginFile):
-        source = spec.origin.source
+        source = spec.origin.files.package
     else:
         # A class typed into a notebook or a prompt has no source to be found.
         with suppress(OSError, TypeError):
             source = inspect.getsource(spec.origin)
     values = json.dumps(spec.resolved(year), sort_keys=True, default=_described)
-    return hashlib.sha256((source + values).encode()).hexdigest()[:16]
+    return hashlib.sha256((VERSION + source + values).encode()).hexdigest()[:16]
 
 
 def _described(value: object) -> object:

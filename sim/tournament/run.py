@@ -14,6 +14,7 @@ from protocol import Rules, UserError
 from protocol.queries import N_SEATS
 from sim.batch import batch_size
 from sim.seeds import fresh_seed
+from sim.sparring import SPARRING_FIELD
 from sim.tournament.entry import check_same_run, enter
 from sim.tournament.manifest import MANIFEST, Manifest
 from sim.tournament.play import Contest
@@ -26,7 +27,6 @@ from strategies.spec import Spec, SpecLike
 
 MAX_ENTRANTS = 100
 MAX_GAMES = 10**7
-DEFAULT_FIELD = ("value", "fsm")
 _USUAL_GAMES = 200
 _SECONDS_PER_COMMIT = 1.0
 
@@ -41,7 +41,7 @@ def compare(
     seed: int | None = None,
     rules: Rules | None = None,
     *,
-    field: Sequence[SpecLike] = DEFAULT_FIELD,
+    field: Sequence[SpecLike] = SPARRING_FIELD,
     **options: Any,
 ) -> Results:
     """Put each entrant in the same seat of the same games. `field` is repeated to fill the other seven."""
