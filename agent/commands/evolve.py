@@ -68,7 +68,7 @@ def evolve(
     """
     from protocol import read_rules
     from sim.evolve.plan import plan_run
-    from sim.evolve.training import train
+    from sim.evolve.training import run_plan
 
     # What a plugin prints must not end up among the results.
     with redirect_stdout(sys.stderr):
@@ -97,7 +97,7 @@ def evolve(
         if seed is None:
             note(f"seed {plan.settings.seed}")
         with progress(plan.settings.generations, "generations") as advance:
-            run = train(plan, workers, scheduler, advance)
+            run = run_plan(plan, workers, scheduler, advance)
     assert run.result is not None
     if json:
         print_json({**run.result, "seed": plan.settings.seed, "genome": str(run.genome)})

@@ -21,7 +21,7 @@ SAVE_INTERVAL = 2.0
 Progress = Callable[[int], object]
 
 
-def evolve(
+def train(
     strategy: SpecLike | None = None,
     *,
     out: Path | str,
@@ -36,10 +36,12 @@ def evolve(
     final_games, resume and overwrite; for the default preset rivals, tune, from_defaults, step and champions;
     for the paper preset runs and min_diversity. `progress` is called with 1 after each generation.
     """
-    return train(plan_run(out, strategy=strategy, **options), workers, scheduler, progress)
+    return run_plan(plan_run(out, strategy=strategy, **options), workers, scheduler, progress)
 
 
-def train(plan: Plan, workers: int | None, scheduler: str | None, progress: Progress | None) -> TrainingRun:
+def run_plan(
+    plan: Plan, workers: int | None, scheduler: str | None, progress: Progress | None
+) -> TrainingRun:
     checkpoint = Checkpoint(plan.out / CHECKPOINT, plan.fingerprint, plan.resumed)
     with Workers(workers, scheduler) as pool:
         search: Search

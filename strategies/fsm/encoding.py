@@ -31,3 +31,9 @@ def position_row(reports: DailyReports) -> Ints:
     """The action table's row for each query: the average slot rounded half up, or the last if not shown."""
     # fmin passes over the NaN of an ad that was not shown.
     return np.fmin(reports.position - 0.5, len(POSITIONS) - 1).astype(np.int64)
+
+
+def with_trends(genes: Floats, by_state: Floats, by_position: Floats, by_match: Floats) -> Floats:
+    """The action tables, by state, position and match. Takes one chromosome or a batch."""
+    trend = by_state[..., :, None, None] + by_position[..., None, :, None] + by_match[..., None, None, :]
+    return np.clip(genes.reshape(trend.shape) + trend, LOWEST_GENE, 1)
