@@ -1,5 +1,6 @@
 from .evolve.run_folder import TrainingRun as TrainingRun
 from .evolve.run_folder import read_training_run as read_training_run
+from .evolve.training import train as train
 from .market import Market as Market
 from .self_play import GameResult as GameResult
 from .self_play import Simulation as Simulation
