@@ -1,7 +1,11 @@
+from .check import check_strategy as check_strategy
 from .evolve.run_folder import TrainingRun as TrainingRun
 from .evolve.run_folder import read_training_run as read_training_run
 from .evolve.training import train as train
 from .market import Market as Market
+from .rl.gym import AdAuctionEnv as AdAuctionEnv
+from .rl.gym import AdAuctionVectorEnv as AdAuctionVectorEnv
+from .rl.parallel import AdAuctionParallelEnv as AdAuctionParallelEnv
 from .self_play import GameResult as GameResult
 from .self_play import Simulation as Simulation
 from .self_play import play_games as play_games

@@ -6,6 +6,8 @@ from .parameters import param as param
 from .parameters import parameters_of as parameters_of
 from .players import Player as Player
 from .players import StrategyFault as StrategyFault
+from .policy import Encoding as Encoding
+from .policy import Policy as Policy
 from .sales_window import SalesWindow as SalesWindow
 from .spec import Spec as Spec
 from .valuation import Match as Match
