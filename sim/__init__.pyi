@@ -3,6 +3,7 @@ from .evolve.run_folder import TrainingRun as TrainingRun
 from .evolve.run_folder import read_training_run as read_training_run
 from .evolve.training import train as train
 from .market import Market as Market
+from .report.write import write_report as write_report
 from .rl.gym import AdAuctionEnv as AdAuctionEnv
 from .rl.gym import AdAuctionVectorEnv as AdAuctionVectorEnv
 from .rl.parallel import AdAuctionParallelEnv as AdAuctionParallelEnv
