@@ -13,26 +13,20 @@ from protocol.wire.contents import ADMIN, Admin, AdminType, Alert, Content, Ping
 from protocol.wire.messages import Message
 
 CLIENT_VERSION = "0.9.6"
-
-
-@dataclass(frozen=True)
-class Patience:
-    """Waiting times, in seconds."""
-
-    first_connection: float = 4  # a server that was started at the same moment needs a little while
-    login: float = 10
-    idle: float = 15  # of silence between games before the server is probed, and again before it is dropped
-    first_retry: float = 0.1
-    longest_retry: float = 3
-    outage: float = 600  # before a run of N games gives up; one that plays for ever never does
-    farewell: float = 2
+# Waiting times, in seconds.
+FIRST_CONNECTION = 4  # a server that was started at the same moment needs a little while
+LOGIN = 10
+IDLE = 15.0  # of silence before the server is probed, and again before it is dropped
+FIRST_RETRY, LONGEST_RETRY = 0.1, 3
+OUTAGE = 600
+FAREWELL = 2
 
 
 @dataclass(eq=False)
 class Link:
     reactor: Any
     server: ServerConfig
-    patience: Patience
+    gives_up: bool  # after an outage; if not, it retries for ever
     log: Any
     on_message: Callable[[Message], None]  # all but the link's own traffic, at any time
     on_login: Callable[[], None]
@@ -41,13 +35,13 @@ class Link:
     on_end: Callable[[UserError | None], None]
 
     def __post_init__(self) -> None:
-        self.silence = self.patience.idle
+        self.silence = IDLE
         self._where = f"{self.server.host}:{self.server.port}"
         self._connection: Connection | None = None
         self._timer: Any = None  # a link waits for one thing at a time
         self._logged_in = self._ever_logged_in = self._leaving = self._ended = False
         self._clock_offset = self._time_asked = self._down_since = self._up_since = 0.0
-        self._retry = self.patience.first_retry
+        self._retry = FIRST_RETRY
 
     @property
     def server_time(self) -> float:
@@ -66,7 +60,7 @@ class Link:
         """Quit, and give the server a moment to confirm that it has read all that was sent."""
         if not self._leaving:
             self._leaving = True
-            self._wait(self.patience.farewell if self.send(Admin(AdminType.QUIT)) else 0, self._end)
+            self._wait(FAREWELL if self.send(Admin(AdminType.QUIT)) else 0, self._end)
 
     def opened(self, connection: Connection) -> None:
         if self._leaving:
@@ -74,7 +68,7 @@ class Link:
         self._connection = connection
         account = {"name": self.server.name, "password": self.server.password.get_secret_value()}
         self.send(Admin(AdminType.LOGIN, account | {"client.version": CLIENT_VERSION}))
-        self._wait(self.patience.login, connection.drop, "it does not answer the login")
+        self._wait(LOGIN, connection.drop, "it does not answer the login")
 
     def received(self, message: Message) -> None:
         content = message.content
@@ -106,20 +100,20 @@ class Link:
         if self._logged_in:
             self._logged_in, self._down_since = False, now
             self.log.warning("connection lost; reconnecting", cause=cause)
-            if now - self._up_since > self.patience.longest_retry:
-                self._retry = self.patience.first_retry
+            if now - self._up_since > LONGEST_RETRY:
+                self._retry = FIRST_RETRY
         self.on_loss()
-        if not self._ever_logged_in and (reached or now - self._down_since >= self.patience.first_connection):
+        if not self._ever_logged_in and (reached or now - self._down_since >= FIRST_CONNECTION):
             self._end(UserError(f"cannot {'log in' if reached else 'connect'} to {self._where}: {cause}"))
-        elif now - self._down_since >= self.patience.outage:
+        elif self.gives_up and now - self._down_since >= OUTAGE:
             self._end(UserError(f"{self._where} has been gone for {now - self._down_since:.0f} s: {cause}"))
         else:
             self._wait(self._retry, self._connect)
             if self._ever_logged_in:
-                self._retry = min(2 * self._retry, self.patience.longest_retry)
+                self._retry = min(2 * self._retry, LONGEST_RETRY)
 
     def _connect(self) -> None:
-        endpoint = HostnameEndpoint(self.reactor, self.server.host, self.server.port, self.patience.login)
+        endpoint = HostnameEndpoint(self.reactor, self.server.host, self.server.port, LOGIN)
         connectProtocol(endpoint, Connection(self)).addErrback(lambda failure: self.closed(_cause(failure)))
 
     def _login_answered(self, reply: Admin) -> None:

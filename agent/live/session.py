@@ -1,8 +1,6 @@
 """The agent's whole run: warm up, log in, join and play games, and leave."""
 
-import math
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from twisted.internet.defer import Deferred
@@ -10,7 +8,7 @@ from twisted.internet.defer import Deferred
 from agent.config import PlayConfig, ServerConfig
 from agent.live.game import LiveGame
 from agent.live.journal import Journal
-from agent.live.link import Link, Patience
+from agent.live.link import IDLE, Link
 from agent.live.strategy_process import StrategyProcess
 from protocol import BidBundle, UserError
 from protocol.recording import Recording
@@ -36,17 +34,21 @@ class Session:
         spec: Spec,
         play: PlayConfig,
         log: Any,
-        on_game: Callable[[Recording], object] = lambda recording: None,
-        patience: Patience | None = None,
+        on_game: Callable[[Recording], object],
     ) -> None:
         self._reactor, self._play, self._log, self._on_game = reactor, play, log, on_game
         self._seed = fresh_seed() if play.seed is None else play.seed
         self._strategy = StrategyProcess(reactor, spec)
-        patience = patience or Patience()
-        if not play.games:
-            patience = replace(patience, outage=math.inf)
         self._link = Link(
-            reactor, server, patience, log, self._received, self._join, self._join, self._lost, self._end
+            reactor,
+            server,
+            gives_up=play.games > 0,
+            log=log,
+            on_message=self._received,
+            on_login=self._join,
+            on_silence=self._join,
+            on_loss=self._lost,
+            on_end=self._end,
         )
         self._done: Deferred[None] = Deferred()
         self._setup: dict[type, Any] = {}
@@ -138,7 +140,7 @@ class Session:
             return self._link.send(BidUpdate.of(bundle), address, publisher)
 
         self._game = LiveGame(self._reactor, recording, address, self._strategy, journal, send)
-        self._link.silence = min(SILENT_DAYS * info.seconds_per_day, self._link.patience.idle)
+        self._link.silence = min(SILENT_DAYS * info.seconds_per_day, IDLE)
 
     def _finish_game(self, game: LiveGame) -> None:
         self._finished = _identity(game)
@@ -164,7 +166,7 @@ class Session:
     def _close_game(self) -> None:
         if self._game is not None:
             self._game.close()
-        self._game, self._link.silence = None, self._link.patience.idle
+        self._game, self._link.silence = None, IDLE
 
     def _lost(self) -> None:
         if self._game is not None:
