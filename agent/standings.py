@@ -1,6 +1,5 @@
 """A ranking on the terminal."""
 
-import math
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -15,8 +14,6 @@ Groups = Annotated[
     list[str] | None,
     Option("--group", metavar="PATTERN=NAME", help="Count these entrants as one, as in 'aston*=Aston'."),
 ]
-#: With more entrants, only neighbours in the ranking are compared on the terminal.
-_ALL_PAIRS_UP_TO = 6
 
 
 def parse_groups(typed: list[str] | None) -> dict[str, str]:
@@ -31,7 +28,8 @@ def parse_groups(typed: list[str] | None) -> dict[str, str]:
 
 def print_standings(results: "Results", json: bool = False, versus: str | None = None) -> None:
     """With `versus`, every other entrant is compared with that one."""
-    ranking = results.ranking
+    from sim.tournament.wording import PAIR_HEADER, pair_rows, span
+
     pairs = results.differences if versus is None else results.versus(versus)
     if results.forfeit_count:
         first = results.forfeits(1).iloc[0]
@@ -43,31 +41,11 @@ def print_standings(results: "Results", json: bool = False, versus: str | None =
         print_json(results.as_json(versus))
         return
     rows = (
-        (row.rank, row.name, row.profit, _span(row.low, row.high), row.raw_profit, row.seats, row.forfeits)
-        for row in ranking.itertuples()
+        (r.rank, r.name, round(r.profit), span(r.low, r.high), round(r.raw_profit), r.seats, r.forfeits)
+        for r in results.ranking.itertuples()
     )
     adjusted = "profit" if results.luck == "none" else "luck-adjusted profit"
     header = ("rank", "entrant", adjusted, "95% interval", "plain mean", "seats", "forfeits")
     print_table(header, rows, results.title)
-    if versus is None and len(ranking) > _ALL_PAIRS_UP_TO:
-        pairs = pairs.drop_duplicates("name")
     print()
-    print_table(
-        ("entrant", "against", "difference", "95% interval", "earns", "95% interval", "clear"),
-        (
-            (
-                row.name,
-                row.other,
-                row.difference,
-                _span(row.low, row.high),
-                "-" if math.isnan(row.ratio) else f"{row.ratio:.1%}",
-                _span(row.ratio_low, row.ratio_high, ".1%"),
-                "yes" if row.low > 0 or row.high < 0 else "no",
-            )
-            for row in pairs.itertuples()
-        ),
-    )
-
-
-def _span(low: float, high: float, form: str = ",.0f") -> str:
-    return "-" if math.isnan(low) else f"{low:{form}} to {high:{form}}"
+    print_table(PAIR_HEADER, pair_rows(pairs))

@@ -18,8 +18,8 @@ from sim.tournament.luck import Luck, Scores
 from sim.tournament.manifest import Entrant, Manifest
 from sim.tournament.outcome import BY_QUERY
 from sim.tournament.tables import FORFEITS, SEATS, plain
+from sim.tournament.wording import MATCHES
 from sim.tournament.writer import SUMMARIES
-from strategies.valuation import Match
 
 
 class Part(NamedTuple):
@@ -114,8 +114,7 @@ class Results:
     def queries(self) -> pd.DataFrame:
         """By entrant, query and specialty match. An entrant's rows add up to its books in a mean game."""
         means = (self._queries / self._sums[:, :1, None, None])[self._order].reshape(-1, len(BY_QUERY))
-        matches = [match.name.lower().replace("_", " ") for match in Match]
-        keys = product(self._names[self._order], [query.label for query in Query], matches)
+        keys = product(self._names[self._order], [query.label for query in Query], MATCHES)
         table = pd.DataFrame(keys, columns=["name", "query", "match"])
         table[list(BY_QUERY)] = means
         table["profit"] = table.revenue - table.cost
