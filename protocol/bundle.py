@@ -1,6 +1,7 @@
 """A day's bids, ads and spend limits."""
 
 import math
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protocol.errors import UserError
-from protocol.queries import N_PRODUCTS, N_QUERIES, Ad, Query
+from protocol.queries import N_PRODUCTS, N_QUERIES, Ad, Floats, Ints, Query
 from protocol.records import Record
+
+_GENERIC = Ad.GENERIC.value
 
 
 class BundleError(UserError):
@@ -37,32 +40,45 @@ class BidBundle(Record):
     def checked(self, games: int | None = None) -> "BidBundle":
         """A copy with full arrays, for one game or a batch of `games`. Raises BundleError for nonsense."""
         lead = () if games is None else (games,)
-        bids = _filled("bids", self.bids, (*lead, N_QUERIES), np.float64)
-        ads = _filled("ads", self.ads, (*lead, N_QUERIES), np.int64)
-        limits = _filled("query_limits", self.query_limits, (*lead, N_QUERIES), np.float64)
-        total = _filled("campaign_limit", self.campaign_limit, (*lead, 1), np.float64)
-        _require("bids", bids, 0.0, np.finfo(np.float64).max, "finite and not negative")
-        _require("ads", ads, Ad.GENERIC.value, N_PRODUCTS - 1, "Ad.GENERIC or a product's ad")
-        _require("query_limits", limits, 0.0, math.inf, "0 or more")
-        _require("campaign_limit", total, 0.0, math.inf, "0 or more")
-        return BidBundle(bids, ads, limits, total.item() if games is None else total)
+        shape = (*lead, N_QUERIES)
+        arrays = np.empty(shape), np.empty(shape, np.int64), np.empty(shape), np.empty((*lead, 1))
+        self.copy_into(*arrays)
+        require_sense(*arrays)
+        return BidBundle(*arrays[:3], arrays[3].item() if games is None else arrays[3])
+
+    def copy_into(self, bids: Floats, ads: Ints, query_limits: Floats, campaign_limit: Floats) -> None:
+        """Fill these arrays. Raises BundleError for a wrong shape or type; values are not looked at."""
+        _fill("bids", bids, self.bids)
+        _fill("ads", ads, self.ads)
+        _fill("query_limits", query_limits, self.query_limits)
+        _fill("campaign_limit", campaign_limit, self.campaign_limit)
 
 
-def _filled(name: str, value: Any, shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
-    array: NDArray[Any] = np.empty(shape, dtype)
+def require_sense(bids: Floats, ads: Ints, query_limits: Floats, campaign_limit: Floats) -> None:
+    """Raise BundleError unless every value of these full arrays may be sent."""
+    _require("bids", bids, 0.0, sys.float_info.max, "finite and not negative")
+    _require("ads", ads, _GENERIC, N_PRODUCTS - 1, "Ad.GENERIC or a product's ad")
+    _require("query_limits", query_limits, 0.0, math.inf, "0 or more (math.inf for no limit)")
+    _require("campaign_limit", campaign_limit, 0.0, math.inf, "0 or more (math.inf for no limit)")
+
+
+def _fill(name: str, array: NDArray[Any], value: Any) -> None:
     try:
-        np.copyto(array, value, casting="same_kind")
+        if type(value) is Ad or (type(value) is float and name != "ads"):
+            array.fill(value)
+        else:
+            np.copyto(array, value)  # unlike assignment, it refuses text and never truncates
     except ValueError:
-        raise BundleError(f"{name} has the wrong shape; expected one value or shape {shape}") from None
+        given = f"shape {value.shape}" if isinstance(value, np.ndarray) else f"{value!r:.60}"
+        raise BundleError(f"{name} must be one value or of shape {array.shape}, not {given}") from None
     except (TypeError, OverflowError):
-        kind = "whole numbers" if dtype is np.int64 else "numbers"
+        kind = "whole numbers, such as Ad.PG_TV" if name == "ads" else "a number or an array of numbers"
         raise BundleError(f"{name} must be {kind}, not {value!r:.60}") from None
-    return array
 
 
 def _require(name: str, values: NDArray[Any], low: float, high: float, rule: str) -> None:
-    # Written so that NaN fails too.
-    if values.min() >= low and (high == math.inf or values.max() <= high):
+    # argmin stops at a NaN, which then fails the comparison; on 16 values it is far quicker than min.
+    if values.item(values.argmin()) >= low and (high == math.inf or values.item(values.argmax()) <= high):
         return
     table = np.atleast_2d(values)
     row, column = np.argwhere(~((table >= low) & (table <= high)))[0]

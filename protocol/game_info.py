@@ -1,6 +1,7 @@
 """What an advertiser is told when a game starts."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from protocol.queries import Floats
@@ -35,11 +36,16 @@ class GameInfo(Record):
     @property
     def year(self) -> int:
         """The release whose settings these facts share most, since the server does not name it."""
+        return _likeliest_year(_marks(self))
 
-        def marks(facts: "GameInfo | Rules") -> tuple[float, ...]:
-            return (facts.discount, facts.manufacturer_bonus, facts.component_bonus, *facts.conversion)
 
-        def shared(year: int) -> int:
-            return sum(abs(a - b) < 1e-6 for a, b in zip(marks(self), marks(Rules.of(year)), strict=True))
+def _marks(facts: GameInfo | Rules) -> tuple[float, ...]:
+    return (facts.discount, facts.manufacturer_bonus, facts.component_bonus, *facts.conversion)
 
-        return max(YEARS, key=shared)
+
+@lru_cache
+def _likeliest_year(marks: tuple[float, ...]) -> int:
+    def shared(year: int) -> int:
+        return sum(abs(a - b) < 1e-6 for a, b in zip(marks, _marks(Rules.of(year)), strict=True))
+
+    return max(YEARS, key=shared)

@@ -4,8 +4,7 @@ In a batch, arrays gain a leading axis of games, and a number that differs by ga
 shape (games, 1). Arithmetic against arrays over the 16 queries thus reads the same in both forms.
 """
 
-from copy import copy
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -18,15 +17,22 @@ class Record:
         """One game of a batch. It is a copy, so it leads to no other row."""
         single = object.__new__(type(self))
         fields = vars(single)
-        fields.update(vars(self))
-        for name in self.PER_GAME:
-            value = fields[name]
-            fields[name] = value.item(index) if value.shape[1] == 1 else value[index].copy()
+        for name, value in vars(self).items():
+            if name in self.PER_GAME:
+                value = value.item(index) if value.shape[1] == 1 else value[index].copy()
+            elif isinstance(value, np.ndarray):
+                value = value.copy()
+            fields[name] = value
         return single
 
     def as_batch(self) -> Self:
-        """A batch of this one game."""
-        batch = copy(self)
-        for name in self.PER_GAME:
-            vars(batch)[name] = np.array(getattr(self, name), ndmin=1)[None]
+        """A batch of this one game, as a copy."""
+        batch = object.__new__(type(self))
+        fields: dict[str, Any] = vars(batch)
+        for name, value in vars(self).items():
+            if name in self.PER_GAME:
+                value = np.array(value, ndmin=1)[None]
+            elif isinstance(value, np.ndarray):
+                value = value.copy()
+            fields[name] = value
         return batch

@@ -7,9 +7,13 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from itertools import islice
 from typing import Any, Self, TypeVar
 
 from protocol import UserError
+from sim.extras import needs_extra
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -28,7 +32,8 @@ class Workers:
         self._pool: Any = None
         self._time_alone = 0.0
         if scheduler is not None:
-            from sim.cluster import Cluster
+            with needs_extra("cluster"):
+                from sim.cluster import Cluster
 
             self._pool = Cluster(scheduler)
 
@@ -41,52 +46,92 @@ class Workers:
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """Yield each task's result in order. Only a few tasks are open at once, so memory stays flat."""
+        tasks = iter(tasks)
         waiting: deque[Any] = deque()
-        for task in tasks:
-            # The first tasks run here: they also fill the compiler's cache for the workers.
-            if self._pool is None and (self._count == 1 or self._time_alone < _START_UP):
-                began = time.perf_counter()
-                result = function(task)
-                self._time_alone += time.perf_counter() - began
-                yield result
-                continue
-            if self._pool is None:
-                self._pool = _Processes(self._count)
-            waiting.append(self._pool.submit(function, task))
-            while len(waiting) > 4 * self._pool.size:
-                yield self._pool.result(waiting.popleft())
+
+        def hand_out() -> None:
+            for task in tasks:
+                if self._pool is None:
+                    self._pool = _Processes(self._count or 1)
+                waiting.append(self._pool.submit(function, task))
+                if len(waiting) >= 4 * self._pool.size:
+                    return
+
+        # The first tasks run here: a short job needs no workers, and a long one fills the compiler's cache.
+        while self._pool is None and (head := list(islice(tasks, 1))):
+            with nullcontext() if self._count == 1 else self._if_slow(hand_out):
+                result = function(head[0])
+            yield result
+        if self._pool is not None:
+            hand_out()
         while waiting:
             yield self._pool.result(waiting.popleft())
+            hand_out()
+
+    @contextmanager
+    def _if_slow(self, start_workers: Callable[[], None]) -> Iterator[None]:
+        """Call `start_workers` from a thread as soon as the job proves long, even in mid-task."""
+        finished = threading.Event()
+
+        def watch() -> None:
+            if not finished.wait(_START_UP - self._time_alone):
+                import loky
+                from numba.core.compiler_lock import global_compiler_lock
+
+                self._count = self._count or loky.cpu_count()
+                # Workers that started during a compilation would each repeat it.
+                with global_compiler_lock:
+                    if self._count > 1:
+                        start_workers()
+
+        began = time.perf_counter()
+        with ThreadPoolExecutor(1) as thread:
+            watcher = thread.submit(watch)
+            try:
+                yield
+            finally:
+                finished.set()
+        watcher.result()
+        self._time_alone += time.perf_counter() - began
 
 
 class _Processes:
     """loky, unlike multiprocessing, carries classes from a notebook and needs no `__main__` guard."""
 
-    def __init__(self, count: int | None) -> None:
+    def __init__(self, count: int) -> None:
         import loky
 
-        self.size = count or loky.cpu_count()
+        self.size = count
         one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
         executor = loky.ProcessPoolExecutor(self.size, initializer=_prepare_worker, env=one_thread)
-        self.submit, self.shutdown = executor.submit, executor.shutdown
+        self._executor, self.shutdown = executor, executor.shutdown
+
+    def submit(self, function: Callable[[Any], Any], task: Any) -> Any:
+        with _alive():
+            return self._executor.submit(function, task)
 
     def result(self, future: Any) -> Any:
-        from loky import BrokenProcessPool
-
-        try:
+        with _alive():
             return future.result()
-        except BrokenProcessPool as error:
-            raise UserError("a worker process died; did a plugin crash it, or memory run out?") from error
+
+
+@contextmanager
+def _alive() -> Iterator[None]:
+    from loky import BrokenProcessPool
+
+    try:
+        yield
+    except BrokenProcessPool as error:
+        raise UserError("a worker process died; did a plugin crash it, or memory run out?") from error
 
 
 def _prepare_worker() -> None:
-
     def follow_parent(parent: int) -> None:
         while os.getppid() == parent:
             time.sleep(1)
         os._exit(1)
 
-    # Ctrl-C is the parent's to handle, a killed parent must leave no worker, and standard output is for results.
+    # Ctrl-C is the parent's to handle, a killed parent must leave no worker, and stdout is for results.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, args=(os.getppid(),), daemon=True).start()
     sys.stdout = sys.stderr

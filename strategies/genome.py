@@ -4,33 +4,28 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from protocol.errors import UserError
 from protocol.storage import read_document, write_document
-from strategies.parameters import parse_values
+from strategies.parameters import as_json, parse_values
 
 FORMAT_VERSION = 1
 
 
-def write_genome(path: Path, strategy: str, parameters: Mapping[str, Any], **provenance: Any) -> None:
+def write_genome(path: Path | str, strategy: str, parameters: Mapping[str, Any], **provenance: Any) -> None:
     """Store `parameters`, so that `strategy:genome=path` plays them. `provenance` is kept beside them."""
-
-    def plain(value: Any) -> Any:
-        if isinstance(value, Path):
-            return str(value.absolute())
-        return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-
-    values = {name: plain(value) for name, value in parameters.items()}
-    write_document(path, "genome", FORMAT_VERSION, {"strategy": strategy, **provenance, "parameters": values})
+    values = {name: as_json(v.absolute() if isinstance(v, Path) else v) for name, v in parameters.items()}
+    write_document(
+        Path(path), "genome", FORMAT_VERSION, {"strategy": strategy, **provenance, "parameters": values}
+    )
 
 
-def read_genome(path: Path, strategy: type) -> dict[str, Any]:
+def read_genome(path: Path | str, strategy: type) -> dict[str, Any]:
     """The file's values, checked against the parameters that `strategy` declares."""
+    path = Path(path)
     document = read_document(path, "genome", FORMAT_VERSION)
     if not isinstance(document.get("parameters"), dict):
         raise UserError(f"the genome {path} has no table of parameters")
     try:
-        return parse_values(strategy, document["parameters"], path.parent)
+        return parse_values(strategy, document["parameters"], path.absolute().parent)
     except UserError as error:
         raise UserError(f"the genome {path}, made for {document.get('strategy')}: {error}") from None

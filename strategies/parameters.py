@@ -1,14 +1,21 @@
 """A strategy's parameters, read from its class: one declaration serves config, SPEC, listing and tuning."""
 
+import inspect
+import json
+import math
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Annotated, Any, ClassVar, get_origin, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import AllowInfNan, ConfigDict, PydanticUserError, TypeAdapter, ValidationError
+from pydantic_core import to_jsonable_python
 
 from protocol.errors import UserError, unknown
 
@@ -45,11 +52,14 @@ class Parameter:
         if isinstance(value, np.ndarray | np.generic):
             value = value.tolist()
         elif self.type == Vector and isinstance(value, str):
-            value = value.split()
+            value = value.strip("[]()").replace(",", " ").split()
+        if isinstance(value, bool) and self.per_row:
+            raise UserError(f"{self.name} is {value}; it must be a number")
         try:
-            parsed = self._adapter.validate_python(value)
+            parsed = self._validate(value)
         except ValidationError as error:
-            raise UserError(f"{self.name} is {value!r:.60}: {error.errors()[0]['msg'].lower()}") from None
+            reason = error.errors()[0]["msg"].replace("Input", "it", 1)
+            raise UserError(f"{self.name} is {value!r:.60}: {reason}") from None
         except PydanticUserError:
             raise UserError(f"{self.name} has the type {self.type}, which cannot be set from text") from None
         if isinstance(parsed, Path):
@@ -62,7 +72,19 @@ class Parameter:
             for number in parsed if self.type == Vector else (parsed,):
                 if not low <= number <= high:
                     raise UserError(f"{self.name} is {number}; it must be from {low:g} to {high:g}")
+        if self.type is int and abs(parsed) >= 2**63:
+            raise UserError(f"{self.name} does not fit in 64 bits")
         return parsed
+
+    def _validate(self, value: Any) -> Any:
+        try:
+            return self._adapter.validate_python(value)
+        except ValidationError:
+            # A SPEC has only text, so lists, tables and null are written in it as JSON.
+            if isinstance(value, str) and not self.per_row:
+                with suppress(ValueError, RecursionError):
+                    return self._adapter.validate_python(json.loads(value))
+            raise
 
 
 def param(
@@ -80,24 +102,46 @@ def param(
 
 @cache
 def parameters_of(strategy: type) -> Mapping[str, Parameter]:
-    """The declared parameters, by public name."""
-    try:
-        hints = get_type_hints(strategy)
-    except NameError as error:
-        raise UserError(f"{strategy.__name__} has an annotation that cannot be resolved: {error}") from None
+    """The declared parameters, by public name. A subclass may give one a new default, keeping the rest."""
+    declared: dict[str, Parameter] = {}
+    hints: dict[str, tuple[Any, type]] = {}
+    for owner in reversed(strategy.__mro__):
+        annotations = inspect.get_annotations(owner)
+        hints |= {attribute: (hint, owner) for attribute, hint in annotations.items()}
+        # An annotation without a value describes the game's memory.
+        for attribute, value in vars(owner).items():
+            if attribute.startswith("_") or attribute in ("batched", "genomes"):
+                continue
+            if isinstance(value, Parameter):
+                hint = _resolve(*hints[attribute]) if attribute in hints else type(value.default)
+                declared[attribute] = replace(value, type=hint)
+            elif attribute in hints or attribute in declared:
+                hint = _resolve(*hints[attribute]) if attribute in hints else declared[attribute].type
+                if ClassVar not in (hint, get_origin(hint)):
+                    inherited = declared.get(attribute, Parameter(value))
+                    declared[attribute] = replace(inherited, default=value, type=hint)
     found = {}
-    for attribute, hint in hints.items():
-        if attribute.startswith("_") or ClassVar in (hint, get_origin(hint)):
-            continue
-        if attribute in ("batched", "genomes") or not hasattr(strategy, attribute):
-            continue  # an annotation without a value describes the game's memory
-        declared = getattr(strategy, attribute)
-        parameter = declared if isinstance(declared, Parameter) else Parameter(declared)
-        name = parameter.name or attribute
+    for attribute, parameter in declared.items():
+        name, default = parameter.name or attribute, parameter.default
         if name in _RESERVED or attribute in ("bid", "start"):
             raise UserError(f"{strategy.__name__} cannot have a parameter called {name!r}; rename it")
-        found[name] = replace(parameter, name=name, attribute=attribute, type=hint)
+        if parameter.type is int and isinstance(default, float):
+            raise UserError(f"{strategy.__name__}.{attribute} is declared int, but its default is {default}")
+        if parameter.type is float and isinstance(default, int):
+            default = float(default)
+        found[name] = replace(parameter, name=name, attribute=attribute, default=default)
     return found
+
+
+def _resolve(hint: Any, owner: type) -> Any:
+    holder = SimpleNamespace(__annotations__={"value": hint})
+    if "ClassVar" in str(hint).partition("[")[0]:
+        return ClassVar
+    module = sys.modules.get(owner.__module__)
+    try:
+        return get_type_hints(holder, {**vars(owner), **(vars(module) if module else {})})["value"]
+    except Exception as error:
+        raise UserError(f"{owner.__name__} has an annotation that cannot be resolved: {error}") from None
 
 
 def parse_values(strategy: type, values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
@@ -108,6 +152,21 @@ def parse_values(strategy: type, values: Mapping[str, Any], folder: Path) -> dic
     for name, value in values.items():
         parameter = declared.get(name) or by_lower_case.get(name.lower())
         if parameter is None:
+            hidden = name in {"batched", *(p.attribute for p in declared.values())}
+            if isinstance(getattr(strategy, name, None), float | str | int) and not hidden:
+                raise UserError(f"{name} is no parameter until it has a type, as in `{name}: float = 1.0`")
             raise unknown("parameter", name, [*declared, "genome"])
+        if parameter.name in parsed:
+            raise UserError(f"{parameter.name} is given twice")
         parsed[parameter.name] = parameter.parse(value, folder)
     return parsed
+
+
+def as_json(value: Any) -> Any:
+    """A parameter's value as JSON can hold it, in a form that `Parameter.parse` reads back."""
+    value = to_jsonable_python(value, fallback=lambda v: v.tolist() if hasattr(v, "tolist") else repr(v))
+    if isinstance(value, list):
+        return [as_json(item) for item in value]
+    if isinstance(value, dict):
+        return {key: as_json(item) for key, item in value.items()}
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value

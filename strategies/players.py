@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from protocol import BidBundle, BundleError, DailyReports, GameInfo, UserError
-from protocol.queries import N_QUERIES, Ints
+from protocol.bundle import require_sense
+from protocol.queries import Ints
+from strategies.base import Strategy
 from strategies.lookup import describe
 from strategies.parameters import Vector, parameters_of
-from strategies.spec import Spec
+from strategies.spec import Spec, SpecLike
 from strategies.streams import Streams
 
 
@@ -19,13 +21,27 @@ class StrategyFault(UserError):
 
 
 def _fault(error: BaseException) -> StrategyFault:
-    return StrategyFault(describe(error))
+    fault = StrategyFault(describe(error))
+    fault.__cause__ = error
+    return fault
 
 
-def _checked(bundle: object, games: int | None) -> BidBundle:
+def _build(kind: type[Strategy], game: GameInfo, rng: Any, values: dict[str, Any]) -> Strategy:
+    strategy = object.__new__(kind)
+    # Set first, so that a plugin's own __init__ cannot lose a parameter by not passing it on.
+    vars(strategy).update(values, game=game, rng=rng)
+    try:
+        kind.__init__(strategy, game, rng, **values)
+    except (Exception, SystemExit) as error:
+        raise _fault(error) from error
+    return strategy
+
+
+def _answer(strategy: Strategy, reports: DailyReports) -> BidBundle:
+    bundle = strategy.bid(reports)
     if not isinstance(bundle, BidBundle):
         raise BundleError(f"bid must return a BidBundle, not {bundle!r:.60}")
-    return bundle.checked(games)
+    return bundle
 
 
 def batch_key(spec: Spec, year: int) -> tuple[object, ...]:
@@ -52,14 +68,11 @@ class BatchPlayer:
                 values[parameter.attribute] = table.reshape(len(specs), -1)[choice]
             else:
                 values[parameter.attribute] = deepcopy(resolved[0][name])
-        try:
-            self.strategy = strategy(game, Streams(seeds), **values)
-        except (Exception, SystemExit) as error:
-            raise _fault(error) from error
+        self.strategy = _build(strategy, game, Streams(seeds), values)
 
     def bid(self, reports: DailyReports) -> BidBundle:
         try:
-            return _checked(self.strategy.bid(reports), self._games)
+            return _answer(self.strategy, reports).checked(self._games)
         except (Exception, SystemExit) as error:
             raise _fault(error) from error
 
@@ -67,7 +80,8 @@ class BatchPlayer:
 class Player:
     """Any strategy in one game. `seed` is anything that `numpy.random.default_rng` takes."""
 
-    def __init__(self, spec: Spec, game: GameInfo, seed: Any = None) -> None:
+    def __init__(self, spec: SpecLike, game: GameInfo, seed: Any = None) -> None:
+        spec = Spec.parse(spec)
         self._batch: BatchPlayer | None = None
         if spec.strategy.batched:
             self._batch = BatchPlayer([spec], np.zeros(1, np.int64), game.as_batch(), [seed])
@@ -80,17 +94,14 @@ class Player:
             else deepcopy(resolved[name])
             for name, parameter in parameters_of(spec.strategy).items()
         }
-        try:
-            self.strategy = spec.strategy(game, np.random.default_rng(seed), **values)
-        except (Exception, SystemExit) as error:
-            raise _fault(error) from error
+        self.strategy = _build(spec.strategy, game, np.random.default_rng(seed), values)
 
     def bid(self, reports: DailyReports) -> BidBundle:
         """A full bundle for tomorrow. Raises StrategyFault."""
         if self._batch is not None:
             return self._batch.bid(reports.as_batch()).row(0)
         try:
-            return _checked(self.strategy.bid(reports), None)
+            return _answer(self.strategy, reports).checked()
         except (Exception, SystemExit) as error:
             raise _fault(error) from error
 
@@ -100,28 +111,33 @@ class LoopPlayer:
 
     def __init__(self, specs: Sequence[Spec], choice: Ints, game: GameInfo, seeds: Sequence[Any]) -> None:
         self.faults: dict[int, tuple[int, StrategyFault]] = {}  # row: (day, fault)
-        self._games = len(choice)
         self._players: dict[int, Player] = {}
         for row, index in enumerate(choice):
             try:
                 self._players[row] = Player(specs[index], game.row(row), seeds[row])
             except StrategyFault as fault:
                 self.faults[row] = (0, fault)
+        self._tables = tuple(vars(BidBundle(0.0).checked(len(choice))).values())
+        self._rows = list(zip(*self._tables, strict=True))
 
     def bid(self, reports: DailyReports) -> BidBundle:
-        shape = (self._games, N_QUERIES)
-        batch = BidBundle(
-            np.zeros(shape), np.zeros(shape, np.int64), np.zeros(shape), np.zeros((shape[0], 1))
-        )
         for row, player in list(self._players.items()):
             try:
-                bundle = player.bid(reports.row(row))
-            except StrategyFault as fault:
-                self.faults[row] = (reports.day, fault)
-                del self._players[row]
-                continue
-            batch.bids[row] = bundle.bids
-            batch.ads[row] = bundle.ads
-            batch.query_limits[row] = bundle.query_limits
-            batch.campaign_limit[row] = bundle.campaign_limit
-        return batch
+                own = reports.row(row)
+                bundle = player.bid(own) if player.strategy.batched else _answer(player.strategy, own)
+                bundle.copy_into(*self._rows[row])
+            except (Exception, SystemExit) as error:
+                self._retire(row, reports.day, error)
+        # One look at the values of all rows costs little more than a look at one.
+        while True:
+            try:
+                require_sense(*self._tables)
+            except BundleError as error:
+                self._retire(error.row, reports.day, error)
+            else:
+                return BidBundle(*(table.copy() for table in self._tables))
+
+    def _retire(self, row: int, day: int, error: BaseException) -> None:
+        self.faults[row] = (day, error if isinstance(error, StrategyFault) else _fault(error))
+        del self._players[row]
+        BidBundle(0.0).copy_into(*self._rows[row])

@@ -4,13 +4,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from protocol.errors import UserError
 from strategies.base import Strategy
 from strategies.genome import read_genome
-from strategies.lookup import Origin, find, load
+from strategies.lookup import Origin, find, load, require_playable
 from strategies.parameters import REQUIRED, parameters_of, parse_values
 
 DEFAULT_STRATEGY = "value"
@@ -53,17 +54,23 @@ class Spec:
     def of(
         cls, strategy: str | type[Strategy], values: Mapping[str, Any] | None = None, folder: Path = Path()
     ) -> "Spec":
-        """A named strategy or a class, with these values. The key `genome` loads further ones from a file."""
+        """A named strategy or a class, with these values.
+
+        The key `genome` loads further ones from a file, and `class` chooses among a file's strategies.
+        """
+        given = dict(values or {})
+        listed = ",".join(f"{key}={value}" for key, value in given.items())
         if isinstance(strategy, str):
-            name, origin = strategy, find(strategy, folder)
+            chosen = given.pop("class", None)
+            name, origin = strategy, find(strategy, folder, None if chosen is None else str(chosen))
         elif isinstance(strategy, type) and issubclass(strategy, Strategy):
             name, origin = strategy.__name__, strategy
         else:
             raise UserError(f"{strategy!r:.60} is neither a SPEC nor a subclass of strategies.Strategy")
-        found, given = load(origin), dict(values or {})
-        listed = ",".join(f"{key}={value}" for key, value in given.items())
+        found = load(origin)
         genome = given.pop("genome", None)
         try:
+            require_playable(found)
             stored = {} if genome is None else read_genome(folder / Path(str(genome)).expanduser(), found)
             parsed = stored | parse_values(found, given, folder.absolute())
             for parameter in parameters_of(found).values():
@@ -92,4 +99,10 @@ SpecLike = Spec | str | type[Strategy]
 
 @cache
 def _shipped(strategy: type[Strategy], year: int) -> dict[str, Any]:
-    return {} if strategy.genomes is None else read_genome(strategy.genomes / f"{year}.json", strategy)
+    if strategy.genomes is None:
+        return {}
+    stored = read_genome(strategy.genomes / f"{year}.json", strategy)
+    # A default that a subclass sets outranks the genome that it inherits.
+    subclasses = takewhile(lambda owner: "genomes" not in vars(owner), strategy.__mro__)
+    redefined = {attribute for owner in subclasses for attribute in vars(owner)}
+    return {n: value for n, value in stored.items() if parameters_of(strategy)[n].attribute not in redefined}

@@ -7,7 +7,10 @@ import numpy as np
 
 
 class Streams:
-    """Draws like a numpy Generator, but once per row: `random(16)` has shape (games, 16)."""
+    """Draws like a numpy Generator, but once per row: `random(16)` has shape (games, 16).
+
+    An argument with two or more axes is split by row. `streams[row]` is that row's own Generator.
+    """
 
     def __init__(self, seeds: Sequence[Any]) -> None:
         self._seeds = seeds
@@ -27,7 +30,22 @@ class Streams:
             raise AttributeError(method)
 
         def draw(*args: Any, **options: Any) -> Any:
-            rows = np.array([getattr(self[row], method)(*args, **options) for row in range(len(self))])
+            rows = np.array(
+                [
+                    getattr(self[row], method)(
+                        *(self._share(value, row) for value in args),
+                        **{key: self._share(value, row) for key, value in options.items()},
+                    )
+                    for row in range(len(self))
+                ]
+            )
             return rows[:, None] if rows.ndim == 1 else rows
 
         return draw
+
+    def _share(self, value: Any, row: int) -> Any:
+        if not isinstance(value, np.ndarray) or value.ndim < 2:
+            return value
+        if len(value) != len(self):
+            raise ValueError(f"a draw's argument of shape {value.shape} needs one row for each game")
+        return value[row]

@@ -1,7 +1,7 @@
 """What each query is worth to an advertiser. Everything here takes one game or a batch."""
 
 from enum import IntEnum
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -51,6 +51,8 @@ def choose_ads(game: GameInfo, rule: AdRule) -> Any:
         return EXACT_ADS
     if rule == "specialty":
         return 3 * game.manufacturer + game.component
+    if rule != "sorting":
+        raise ValueError(f"the ad rule is {rule!r}; choose from {', '.join(get_args(AdRule))}")
     manufacturer = np.where(QUERY_MANUFACTURER < 0, game.manufacturer, QUERY_MANUFACTURER)
     return 3 * manufacturer + np.where(QUERY_COMPONENT < 0, game.component, QUERY_COMPONENT)
 
