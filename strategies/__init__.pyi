@@ -1,4 +1,16 @@
 from .base import Strategy as Strategy
+from .cpc.blend.evaluation import evaluate_cpc as evaluate_cpc
+from .cpc.blend.model_file import load_cpc_model as load_cpc_model
+from .cpc.blend.model_file import save_cpc_model as save_cpc_model
+from .cpc.blend.regressor import CpcRegressor as CpcRegressor
+from .cpc.files.reader import read_keywords as read_keywords
+from .cpc.game.model import predicted_prices as predicted_prices
+from .cpc.opening import opening_bids as opening_bids
+from .cpc.paper.experiment import compare_cpc as compare_cpc
+from .cpc.paper.features import FEATURE_SETS as FEATURE_SETS
+from .cpc.paper.features import KeywordFeatures as KeywordFeatures
+from .cpc.paper.learners import LEARNERS as LEARNERS
+from .cpc.paper.learners import PaperRegressor as PaperRegressor
 from .genome import read_genome as read_genome
 from .genome import write_genome as write_genome
 from .parameters import Vector as Vector
