@@ -1,0 +1,77 @@
+"""`tacaa serve`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from agent import options
+from agent.console import note, print_json, print_table
+
+if TYPE_CHECKING:
+    from sim.server.results import HostedGame
+
+app = typer.Typer()
+
+
+@app.command()
+def serve(
+    port: Annotated[int, Option(help="0 takes a free one.")] = 6502,
+    host: Annotated[
+        str, Option(help="The address to listen on. Any but loopback needs --accounts.")
+    ] = "127.0.0.1",
+    accounts: Annotated[Path | None, Option(help="Admit only the names in this file.")] = None,
+    remote: Annotated[int, Option(help="Remote agents to wait for.")] = 1,
+    seat: options.Seats = None,
+    games: Annotated[int, Option(help="Games to play before exiting.")] = 1,
+    seed: options.Seed = None,
+    year: options.Year = None,
+    rules_file: options.RulesFile = None,
+    timeout: Annotated[
+        float | None, Option(help="Seconds that a day waits for an answer. Default: 10.")
+    ] = None,
+    seconds_per_day: Annotated[
+        float | None, Option(help="A fixed clock, as on the official server. Default: wait only for bids.")
+    ] = None,
+    log_dir: Annotated[Path | None, Option(help="Write each game's log here.")] = None,
+    overwrite: options.Overwrite = False,
+    json: options.Json = False,
+) -> None:
+    """Host games for remote agents, Java ones included. Dummies fill the empty seats."""
+    from protocol import read_rules
+    from sim.seeds import fresh_seed
+    from sim.server.hosting import Server
+    from sim.server.plan import ServerPlan
+
+    plan = ServerPlan(
+        remote=remote,
+        seats=seat or (),
+        games=games,
+        seed=fresh_seed() if seed is None else seed,
+        rules=read_rules(rules_file, year),
+        timeout=timeout,
+        seconds_per_day=seconds_per_day,
+        log_dir=log_dir,
+        overwrite=overwrite,
+    )
+    server = Server(plan, port, host, accounts, note)
+    note(f"Listening on {server.host}:{server.port} for {remote} remote agent(s). Seed {plan.seed}.")
+    played = server.run(lambda game: print_json(game.as_json()) if json else print_ranking(game))
+    if len(played) < games:
+        note(f"Stopped after {len(played)} of {games} games.")
+        raise typer.Exit(130)
+
+
+def print_ranking(game: "HostedGame") -> None:
+    from protocol import TOTALS
+
+    ranked = sorted(game.advertisers, key=lambda seat: -seat.totals["profit"])
+    rows = [
+        (rank, seat.name, seat.capacity, f"{seat.manufacturer} {seat.component}", *seat.totals.values())
+        for rank, seat in enumerate(ranked, 1)
+    ]
+    print_table(("rank", "name", "capacity", "specialty", *TOTALS), rows, f"Game {game.game}")
+    for seat in ranked:
+        if seat.missed_days and not seat.forfeit:
+            note(f"{seat.name} sent no bundle in time on {seat.missed_days} day(s).")

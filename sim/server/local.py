@@ -1,0 +1,79 @@
+"""A strategy in one game. It thinks in a thread of its own, so the reactor never waits for it."""
+
+import ctypes
+from collections import deque
+from collections.abc import Callable
+from queue import SimpleQueue
+from threading import Thread
+
+from protocol import BidBundle, DailyReports
+from sim.server.alarm import Alarm
+from sim.server.seat import Seat
+from strategies.players import Player, StrategyFault
+from strategies.spec import Spec
+
+
+class LocalEntrant:
+    """If the strategy raises, returns nonsense or overruns `timeout`, it bids nothing from then on."""
+
+    remote = False
+
+    def __init__(self, spec: Spec, alarm: Alarm, timeout: float, note: Callable[[str], object]) -> None:
+        self.name, self._spec = spec.text, spec
+        self._alarm, self._timeout, self._note = alarm, timeout, note
+        self.forfeit: str | None = None
+        self.missed_days = 0
+        self._inbox: SimpleQueue[DailyReports | None] = SimpleQueue()
+        self._unanswered: deque[tuple[int, float]] = deque()  # each day, and when its answer is due
+        self._thread = Thread(target=self._think, name=f"seat {self.name}", daemon=True)
+        self._playing = True
+
+    def sit(self, seat: Seat) -> None:
+        self._seat = seat
+        self._thread.start()
+
+    def open_day(self) -> None:
+        if self._playing:
+            reports = self._seat.reports()
+            self._unanswered.append((reports.day, self._alarm.now() + self._timeout))
+            self._inbox.put(reports)
+
+    def deadline(self) -> float:
+        return self._unanswered[0][1] if self._unanswered else 0.0
+
+    def close_day(self) -> None:
+        if self._unanswered and self.deadline() <= self._alarm.now():
+            self._fail(f"no answer within {self._timeout:g} s")
+        self.missed_days += bool(self._unanswered or self.forfeit) and not self._seat.last_day
+
+    def leave(self) -> None:
+        if self._playing and self._unanswered and self._thread.is_alive():
+            # Left alone, a strategy in an endless loop would slow every later game.
+            thread = ctypes.c_ulong(self._thread.ident or 0)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(SystemExit))
+        self._playing = False
+        self._unanswered.clear()
+        self._inbox.put(None)
+
+    def _think(self) -> None:
+        reply = self._alarm.reactor.callFromThread
+        try:
+            player = Player(self._spec, self._seat.info, self._seat.strategy_seed)
+            while self._playing and (reports := self._inbox.get()) is not None:
+                reply(self._answer, player.bid(reports))
+        except StrategyFault as fault:
+            reply(self._fail, str(fault))
+
+    def _answer(self, bundle: BidBundle) -> None:
+        if self._playing:
+            self._unanswered.popleft()
+            self._seat.submit(bundle)
+            self._alarm.wake()
+
+    def _fail(self, cause: str) -> None:
+        if self._playing:
+            self.forfeit = f"day {self._unanswered[0][0] if self._unanswered else 0}: {cause}"
+            self._note(f"{self.name} forfeits game {self._seat.game} on {self.forfeit}")
+            self._seat.submit(BidBundle(0.0).checked())
+            self.leave()
+            self._alarm.wake()
