@@ -25,6 +25,15 @@ class PluginFile:
     files: PluginFiles
     class_name: str | None = None
 
+    @property
+    def path(self) -> Path:
+        return self.files.path
+
+    @property
+    def source(self) -> str:
+        """All that decides how it plays, wherever the files lie: for telling whether a plugin changed."""
+        return "\n".join([self.class_name or "", *(text for _, text in self.files.sources.values())])
+
 
 Origin = type[Strategy] | PluginFile
 
@@ -103,7 +112,7 @@ def _is_strategy(value: object) -> bool:
 
 @cache
 def _load_file(plugin: PluginFile) -> type[Strategy]:
-    path = plugin.files.path
+    path = plugin.path
     try:
         module = plugin.files.load()
     except (Exception, SystemExit) as error:

@@ -32,7 +32,7 @@ class PluginFiles(MetaPathFinder, Loader):
     """Build with `PluginFiles.read`."""
 
     def __init__(self, sources: Sources) -> None:
-        self._sources = sources
+        self.sources = sources
         self.path = sources[_MAIN][0]
         self.package = "tacaa_plugin_" + hashlib.sha256(repr(sources).encode()).hexdigest()[:16]
         if self not in sys.meta_path:
@@ -53,7 +53,7 @@ class PluginFiles(MetaPathFinder, Loader):
         return cls(sources)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PluginFiles, (self._sources,)
+        return PluginFiles, (self.sources,)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, PluginFiles) and self.package == other.package
@@ -68,21 +68,21 @@ class PluginFiles(MetaPathFinder, Loader):
         package, _dot, name = fullname.partition(".")
         if package != self.package or (name and not self._holds(name)):
             return None
-        is_package = name not in self._sources or self._sources[name][0].name == "__init__.py"
+        is_package = name not in self.sources or self.sources[name][0].name == "__init__.py"
         return ModuleSpec(fullname, self, is_package=is_package and name != _MAIN)
 
     def exec_module(self, module: ModuleType) -> None:
         name = module.__name__.partition(".")[2]
-        if name not in self._sources:
+        if name not in self.sources:
             return  # a folder without __init__.py
-        path, text = self._sources[name]
+        path, text = self.sources[name]
         module.__file__ = filename = str(path)
         linecache.cache[filename] = (len(text), None, text.splitlines(True), filename)
         vars(module)["__builtins__"] = {**vars(builtins), "__import__": self._import}
         exec(compile(text, filename, "exec", dont_inherit=True), vars(module))
 
     def _holds(self, name: str) -> bool:
-        return any(f"{known}.".startswith(f"{name}.") for known in self._sources)
+        return any(f"{known}.".startswith(f"{name}.") for known in self.sources)
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
