@@ -14,8 +14,16 @@ from .queries import QUERY_MANUFACTURER as QUERY_MANUFACTURER
 from .queries import SEARCHERS as SEARCHERS
 from .queries import Ad as Ad
 from .queries import Query as Query
+from .recording import Recording as Recording
+from .recording import read_recording as read_recording
 from .reports import TOTALS as TOTALS
 from .reports import DailyReports as DailyReports
 from .rules import Rules as Rules
 from .rules_file import read_rules as read_rules
 from .version import VERSION as VERSION
+from .wire.bids import BidUpdate as BidUpdate
+from .wire.errors import WireError as WireError
+from .wire.frames import FrameReader as FrameReader
+from .wire.messages import Message as Message
+from .wire.messages import MessageReader as MessageReader
+from .wire.messages import MessageWriter as MessageWriter
