@@ -141,7 +141,7 @@ def _whole_lines(file: BinaryIO) -> Iterator[Any]:
 
 def _game_info(values: dict[str, Any]) -> GameInfo:
     shapes = {"conversion": 3, "sales_profit": N_PRODUCTS}
-    arrays = {key: np.array(values[key], float).reshape(size) for key, size in shapes.items()}
+    arrays: dict[str, Any] = {key: np.array(values[key], float).reshape(size) for key, size in shapes.items()}
     return GameInfo(
         **{f.name: values[f.name] + 0 for f in fields(GameInfo) if f.name not in shapes}, **arrays
     )

@@ -58,7 +58,7 @@ class LiveGame:
         self._reports = {}
 
     def open_day(self, status: SimulationStatus, server_time: float) -> None:
-        parts = [self._reports.get(kind) for kind in (BankStatus, SalesReport, QueryReport)]
+        bank, sales, queries = (self._reports.get(kind) for kind in (BankStatus, SalesReport, QueryReport))
         self.forget_reports()
         previous = self._days[-1].reports.day if self._days else -1
         if status.day <= previous or status.day > self.recording.info.days:
@@ -68,13 +68,12 @@ class LiveGame:
             return
         if self._deadline is not None:
             self._overtaken()
-        if None in parts:
+        if bank is None or sales is None or queries is None:
             if not status.ended:
                 self.send_fallback()
             return
-        self._days.append(
-            RecordedDay(daily_reports(status.day, *parts, self._rows, status.day - previous - 1))
-        )
+        reports = daily_reports(status.day, bank, sales, queries, self._rows, status.day - previous - 1)
+        self._days.append(RecordedDay(reports))
         if status.ended:
             self._journal.add(self._days[-1])
             return
@@ -82,12 +81,12 @@ class LiveGame:
         self._deadline = self._reactor.callLater(seconds, self._time_up, seconds)
         self._ask()
 
-    def send_fallback(self) -> None:
-        self._send(fallback(self._last_good, self._days))
+    def send_fallback(self) -> bool:
+        return self._send(fallback(self._last_good, self._days))
 
     def close(self) -> None:
         if self._deadline is not None:
-            self._settle(None, "the game ended first")
+            self._settle(None, "play ended first")
         self._journal.close()
 
     def _thinking_time(self, status: SimulationStatus, server_time: float) -> float:

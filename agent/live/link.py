@@ -39,7 +39,7 @@ class Link:
         self._where = f"{self.server.host}:{self.server.port}"
         self._connection: Connection | None = None
         self._timer: Any = None  # a link waits for one thing at a time
-        self._logged_in = self._ever_logged_in = self._leaving = self._ended = False
+        self._logged_in = self._ever_logged_in = self.leaving = self._ended = False
         self._clock_offset = self._time_asked = self._down_since = self._up_since = 0.0
         self._retry = FIRST_RETRY
 
@@ -58,12 +58,12 @@ class Link:
 
     def leave(self) -> None:
         """Quit, and give the server a moment to confirm that it has read all that was sent."""
-        if not self._leaving:
-            self._leaving = True
+        if not self.leaving:
+            self.leaving = True
             self._wait(FAREWELL if self.send(Admin(AdminType.QUIT)) else 0, self._end)
 
     def opened(self, connection: Connection) -> None:
-        if self._leaving:
+        if self.leaving:
             return connection.drop("left")
         self._connection = connection
         account = {"name": self.server.name, "password": self.server.password.get_secret_value()}
@@ -74,7 +74,7 @@ class Link:
         content = message.content
         if isinstance(content, Admin) and content.type == AdminType.QUIT and self._connection is not None:
             self._connection.drop("the server ended the connection")
-        elif self._leaving:
+        elif self.leaving:
             return
         elif isinstance(content, Admin) and content.type == AdminType.LOGIN:
             self._login_answered(content)
@@ -90,12 +90,12 @@ class Link:
                 self.send(Ping(Ping.PONG), message.receiver, message.sender)
         else:
             self.on_message(message)
-        if self._logged_in and not self._leaving:
+        if self._logged_in and not self.leaving:
             self._wait(self.silence, self._probe)
 
     def closed(self, cause: str) -> None:
         now, reached, self._connection = self.reactor.seconds(), self._connection is not None, None
-        if self._leaving:
+        if self.leaving:
             return self._end()
         if self._logged_in:
             self._logged_in, self._down_since = False, now
@@ -147,7 +147,7 @@ class Link:
 
     def _end(self, error: UserError | None = None) -> None:
         if not self._ended:
-            self._leaving = self._ended = True
+            self.leaving = self._ended = True
             if self._timer is not None and self._timer.active():
                 self._timer.cancel()
             if self._connection is not None:

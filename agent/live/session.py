@@ -7,6 +7,7 @@ from twisted.internet.defer import Deferred
 
 from agent.config import PlayConfig, ServerConfig
 from agent.live.game import LiveGame
+from agent.live.joining import Joiner
 from agent.live.journal import Journal
 from agent.live.link import IDLE, Link
 from agent.live.strategy_process import StrategyProcess
@@ -21,7 +22,6 @@ from strategies.spec import Spec
 
 SILENT_DAYS = 1.5
 _SLOW_WARM_UP_SECONDS = 5
-_JOIN_AGAIN_SECONDS = 1
 
 
 class Session:
@@ -45,19 +45,17 @@ class Session:
             gives_up=play.games > 0,
             log=log,
             on_message=self._received,
-            on_login=self._join,
-            on_silence=self._join,
+            on_login=lambda: self._joiner.ask(),
+            on_silence=self._silent,
             on_loss=self._lost,
             on_end=self._end,
         )
+        self._joiner: Joiner = Joiner(self._link, log.bind(strategy=spec.text, seed=self._seed))
         self._done: Deferred[None] = Deferred()
         self._setup: dict[type, Any] = {}
         self._address = ""
         self._game: LiveGame | None = None
-        self._finished: tuple[int, int] | None = None  # the last game's number and start
-        self._joined: int | None = None
         self._played = 0
-        self._stopping = False
 
     def run(self) -> Deferred[None]:
         """Fires when the games are played or `stop` has taken effect. Fails with a UserError."""
@@ -66,55 +64,39 @@ class Session:
 
     def stop(self) -> None:
         """Leave the fallback in force, and quit."""
-        if not self._stopping:
-            self._stopping = True
-            if self._game is not None:
-                self._game.send_fallback()
-                self._log.info("stopping in mid-game; the fallback stays in force")
-                self._close_game()
-            self._link.leave()
+        if self._game is not None and self._game.send_fallback():
+            self._log.info("stopping in mid-game; the fallback stays in force")
+        elif self._game is not None:
+            self._log.warning("stopping in mid-game without a connection; the last bundle stays in force")
+        self._close_game()
+        self._link.leave()
 
     async def _start(self) -> None:
         slow = self._reactor.callLater(_SLOW_WARM_UP_SECONDS, self._log.info, "the strategy is warming up")
         fault = await self._strategy.restart()
         if slow.active():
             slow.cancel()
-        if fault is not None and not self._stopping:
+        if fault is not None and not self._link.leaving:
             self._log.warning("the strategy failed on made-up days", cause=fault)
-            if (fault := await self._strategy.loaded()) is not None and not self._stopping:
+            if (fault := await self._strategy.loaded()) is not None and not self._link.leaving:
                 raise UserError(f"cannot start the strategy: {fault}")
-        if not self._stopping:
+        if not self._link.leaving:
             self._link.start()
 
-    def _join(self) -> None:
-        # Also asked in a game that should be over, since its last status can be lost with a connection.
-        if not self._stopping and (self._game is None or self._link.server_time > self._game.ends):
-            self._link.send(Admin(AdminType.JOIN))
-
-    def _join_answered(self, reply: Admin) -> None:
-        start = reply.get("startTime", int)
-        if reply.error or start is None:
-            self._log.warning("no game to join yet", cause=reply.reason or f"error {reply.error}")
-        elif self._finished is not None and start == self._finished[1]:
-            # The official server can answer with the game that has just ended.
-            if self._game is None and reply.get("simulation", int) in (None, self._finished[0]):
-                self._reactor.callLater(_JOIN_AGAIN_SECONDS, self._join)
-        elif start != self._joined and self._game is None:
-            self._joined = start
-            wait = max(0, round(start / 1000 - self._link.server_time))
-            self._log.info(
-                "joined a game", starts_in_seconds=wait, strategy=self._strategy.spec.text, seed=self._seed
-            )
+    def _silent(self) -> None:
+        # After a reconnection, the official server withholds a day's status, even if it is the last.
+        if self._game is None or self._link.server_time > self._game.ends:
+            self._joiner.ask()
 
     def _received(self, message: Message) -> None:
         content = message.content
         if isinstance(content, Admin):
             if content.type == AdminType.JOIN:
-                self._join_answered(content)
+                self._joiner.answered(content)
         elif isinstance(content, StartInfo):
             self._setup = {StartInfo: content}
             self._address = message.receiver
-            if self._game is not None and (content.game, content.start_time) != _identity(self._game):
+            if self._joiner.playing not in (None, (content.game, content.start_time)):
                 self._abandon_game()
         elif isinstance(content, SETUP):
             self._setup[type(content)] = content
@@ -123,13 +105,13 @@ class Session:
         elif self._game is not None and isinstance(content, SimulationStatus):
             self._game.open_day(content, self._link.server_time)
             if content.ended:
-                self._finish_game(self._game)
+                self._finish_game(self._game, content.day)
         elif self._game is not None:
             self._game.take(content)
 
     def _begin_game(self) -> None:
         info, start = game_info(self._setup.values()), self._setup.get(StartInfo)
-        if info is None or start is None or (start.game, start.start_time) == self._finished:
+        if info is None or start is None or (start.game, start.start_time) == self._joiner.finished:
             return
         name, spec = self._link.server.name, self._strategy.spec
         recording = Recording(start.game, start.start_time, name, spec.text, self._seed, info, [])
@@ -140,47 +122,44 @@ class Session:
             return self._link.send(BidUpdate.of(bundle), address, publisher)
 
         self._game = LiveGame(self._reactor, recording, address, self._strategy, journal, send)
+        self._joiner.playing = (start.game, start.start_time)
         self._link.silence = min(SILENT_DAYS * info.seconds_per_day, IDLE)
 
-    def _finish_game(self, game: LiveGame) -> None:
-        self._finished = _identity(game)
-        self._close_game()
-        self._played += 1
-        totals = {key: round(value, 2) for key, value in game.recording.totals.items()}
-        self._log.info(
-            "game over", game=game.recording.game, **totals, missed_days=game.recording.missed_days
-        )
-        self._on_game(game.recording)
-        if self._played == self._play.games:
-            self.stop()
+    def _finish_game(self, game: LiveGame, last_day: int) -> None:
+        recording, self._joiner.finished = game.recording, self._joiner.playing
+        scored = bool(recording.days) and recording.days[-1].reports.day == last_day
+        self._played += scored
+        if scored:
+            self._close_game()
         else:
-            if game.overdue:
-                self._strategy.restart()
-            self._join()
+            self._abandon_game()
+        if self._played == self._play.games > 0:
+            self.stop()
+        elif game.overdue:
+            self._strategy.restart()
+        self._joiner.ask()
+        if scored:
+            totals = {key: round(value, 2) for key, value in recording.totals.items()}
+            self._log.info("game over", game=recording.game, **totals, missed_days=recording.missed_days)
+            self._on_game(recording)
 
     def _abandon_game(self) -> None:
-        assert self._game is not None
-        self._log.warning("the game's end was missed, so it does not count", game=self._game.recording.game)
+        self._log.warning("the last game's score never came, so it does not count")
         self._close_game()
 
     def _close_game(self) -> None:
         if self._game is not None:
             self._game.close()
-        self._game, self._link.silence = None, IDLE
+        self._game, self._joiner.playing, self._link.silence = None, None, IDLE
 
     def _lost(self) -> None:
         if self._game is not None:
             self._game.forget_reports()
 
     def _end(self, error: UserError | None) -> None:
-        self._stopping = True
         self._close_game()
         self._strategy.stop()
         if error is None:
             self._done.callback(None)
         else:
             self._done.errback(error)
-
-
-def _identity(game: LiveGame) -> tuple[int, int]:
-    return game.recording.game, game.recording.start_time

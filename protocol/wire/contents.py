@@ -19,23 +19,24 @@ class Content:
 
     @classmethod
     def from_node(cls, node: Node) -> Self:
-        values = {name: node.get(key, kind, default) for name, key, kind, default in _attributes(cls)}
+        values = {name: node.get(key, kind, default) for name, key, kind, default in cls._attributes()}
         for name, value in values.items():
             if not isinstance(value, str) and not abs(value) < 2**63:
                 raise Garbled(f"{cls.NODE} has {value} for its {name}")
         return cls(**values)
 
     def to_node(self) -> Node:
-        values = {key: kind(getattr(self, name)) for name, key, kind, _ in _attributes(type(self))}
+        values = {key: kind(getattr(self, name)) for name, key, kind, _ in self._attributes()}
         return Node(self.NODE, {key: value for key, value in values.items() if value is not False})
 
-
-@cache
-def _attributes(content: Any) -> list[tuple[str, str, Any, Any]]:
-    return [
-        (f.name, f.metadata.get("key", f.name), f.type, ... if f.default is MISSING else f.default)
-        for f in fields(content)
-    ]
+    @classmethod
+    @cache
+    def _attributes(cls: Any) -> list[tuple[str, str, Any, Any]]:
+        """Each field's name, attribute name, type and default."""
+        return [
+            (f.name, f.metadata.get("key", f.name), f.type, ... if f.default is MISSING else f.default)
+            for f in fields(cls)
+        ]
 
 
 def _key(key: str, default: Any = MISSING) -> Any:

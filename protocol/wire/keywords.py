@@ -4,7 +4,7 @@ from protocol.queries import Ad, Query
 from protocol.wire.nodes import Node
 
 _QUERIES = {(query.manufacturer, query.component): query for query in Query}
-_PRODUCT_ADS = {(ad.manufacturer, ad.component): ad for ad in Ad if ad.manufacturer}
+_PRODUCT_ADS = {(ad.manufacturer, ad.component): ad for ad in Ad if Ad.GENERIC < ad < Ad.UNKNOWN}
 
 
 def _node(name: str, keywords: Query | Ad) -> Node:

@@ -8,16 +8,18 @@ from protocol.wire.errors import Garbled, Oversized, TooDeep, Truncated
 from protocol.wire.nodes import ALIAS, BRANCH, CLOSE, LEAF, NUMBER_FORMATS, ROW, Node, decode_text
 
 MAX_DEPTH = 32  # the deepest official message has 7 levels
-MAX_NODES = 20_000  # a frame's nodes and aliases; the largest official message has about 600
-MAX_LOG_NODES = 1_000_000
+#: A frame's nodes, attributes and aliases together. The largest official message has about 1,200.
+MAX_NODES = 20_000
+MAX_LOG_NODES = 2_000_000
 MAX_ALIAS_BYTES = 1 << 20
 _MAX_CACHED_HEADERS = 1024
 _WITH_HEADER = frozenset((LEAF, BRANCH))
 _NUMBERS = {kind: struct.Struct(f">{code}") for kind, code in NUMBER_FORMATS.items()}
 _U16 = struct.Struct(">H").unpack_from
 
-#: A node's name, attribute names and value types; if all are numbers, their unpacker and size; skip or not.
-_Header = tuple[str, tuple[str, ...], str, Callable[..., tuple[Any, ...]] | None, int, bool]
+_Fields = tuple[tuple[str, str], ...]  # each attribute's name and value type
+#: A node's name and attribute names; its fields; if all are numbers, their unpacker and size; skip or not.
+_Header = tuple[str, tuple[str, ...], _Fields, Callable[..., tuple[Any, ...]] | None, int, bool]
 
 
 class NodeReader:
@@ -59,20 +61,23 @@ class NodeReader:
                 at += 1
             elif opcode != ALIAS:
                 raise Garbled(f"unexpected opcode {opcode:#04x} at byte {at} of a frame")
-            room -= 1
+            room -= 1 if header is None else 1 + len(header[1])
             if room < 0:
-                raise Oversized(f"a frame holds over {self._max_nodes:,} nodes")
+                raise Oversized(f"a frame holds over {self._max_nodes:,} nodes and attributes")
             if opcode == ALIAS or header is None:
                 at = self._define(payload, at + 1)
                 continue
-            name, names, kinds, unpack, size, skipped = header
+            name, names, fields, unpack, size, skipped = header
             if unpack is None:
-                attributes, at = self._mixed_values(payload, at, names, kinds)
+                attributes, at = self._mixed_values(payload, at, fields)
             elif skipped and opcode != BRANCH:
                 at += size
                 continue
+            elif len(names) > 1:
+                attributes = dict(zip(names, unpack(payload, at), strict=True))
+                at += size
             else:
-                attributes = dict(zip(names, unpack(payload, at), strict=False)) if size else {}
+                attributes = {names[0]: unpack(payload, at)[0]} if names else {}
                 at += size
             if opcode == BRANCH:
                 if len(parents) >= MAX_DEPTH:
@@ -100,12 +105,13 @@ class NodeReader:
             unpack, size = layout.unpack_from, layout.size
         if len(self._headers) >= _MAX_CACHED_HEADERS:
             self._headers.clear()
-        header = self._headers[raw] = (name, tuple(names), kinds, unpack, size, name in self._skip)
+        fields = tuple(zip(names, kinds, strict=True))
+        header = self._headers[raw] = (name, tuple(names), fields, unpack, size, name in self._skip)
         return header
 
-    def _mixed_values(self, payload: bytes, at: int, names: tuple[str, ...], kinds: str) -> tuple[Any, int]:
+    def _mixed_values(self, payload: bytes, at: int, fields: _Fields) -> tuple[Any, int]:
         values: dict[str, Any] = {}
-        for name, kind in zip(names, kinds, strict=False):
+        for name, kind in fields:
             if kind in _NUMBERS:
                 values[name] = _NUMBERS[kind].unpack_from(payload, at)[0]
                 at += _NUMBERS[kind].size
@@ -127,7 +133,7 @@ class NodeReader:
 
     def _define(self, payload: bytes, at: int) -> int:
         (alias,) = _U16(payload, at)
-        values, end = self._mixed_values(payload, at + 2, ("text",), "s")
+        values, end = self._mixed_values(payload, at + 2, (("text", "s"),))
         known = self._aliases.get(alias)
         if known != values["text"]:
             self._alias_bytes += end - at

@@ -31,7 +31,8 @@ def test_the_example_loads():
 
 
 def test_paths_are_relative_to_the_file(tmp_path):
-    plugin = "from strategies import Strategy\nclass Flat(Strategy):\n    price: float = 0.4\n    def bid(self, r): ..."
+    plugin = "from strategies import Strategy\nclass Flat(Strategy):\n    price: float = 0.4\n"
+    plugin += "    def bid(self, reports): ..."
     (tmp_path / "flat.py").write_text(plugin)
     config = load(
         tmp_path, '\ufeff[strategy]\r\nname = "flat.py"\r\nprice = 0.6\r\n[sim]\r\nrules_file = "r.conf"'

@@ -1,6 +1,6 @@
 import time
 
-from protocol.wire.contents import AdminType
+from protocol.wire.contents import Admin, AdminType
 from protocol.wire.frames import frame
 
 
@@ -19,7 +19,11 @@ def test_a_cut_and_a_restart_leave_the_strategy_its_memory(stage):
     peer.socket.close()
     time.sleep(0.5)
     stage.listen()
-    peer = stage.accept().admit()
+    peer = stage.accept()
+    peer.request(AdminType.LOGIN)
+    peer.send(Admin(AdminType.LOGIN))
+    peer.send(Admin(AdminType.SERVER_TIME, {"time": 2000}))
+    peer.request(AdminType.JOIN)  # the restarted server may have lost the game
     peer.send(*peer.setup())
     assert peer.day(7).bids[:3].tolist() == [7, 2, 6]  # a repeated day is not put to the strategy again
     assert peer.day(59).bids[:3].tolist() == [59, 51, 7]
@@ -35,6 +39,7 @@ def test_a_silent_server_is_probed_and_left_and_a_lost_game_does_not_count(stage
     silent.day(0)
     silent.request(AdminType.SERVER_TIME)
     peer = stage.accept().admit()
+    peer.request(AdminType.JOIN)
     peer.send(*peer.setup(game=2))
     assert peer.day(0).bids[:3].tolist() == [0, 0, 1]
     peer.finish()
@@ -81,3 +86,11 @@ def test_a_run_of_n_games_gives_up_on_a_server_that_stays_away(stage):
     stage.listener.close()
     peer.socket.close()
     assert stage.ended(1) == [] and "has been gone for" in stage.err
+
+
+def test_a_game_whose_closing_reports_are_lost_gives_no_score(stage):
+    peer = stage.game()
+    peer.day(59)
+    peer.send(peer.reports(60)[-1], *peer.setup(game=2))
+    peer.finish()
+    assert [result["game"] for result in stage.ended()] == [2]

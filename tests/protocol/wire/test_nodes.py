@@ -79,6 +79,7 @@ def test_skipped_nodes():
         (b"N\1\0\0s\0\0\0\1\x80", Garbled),
         (b"n\0\0\0" * 100_000, TooDeep),
         (b"N\0\0\0" + b"T" * 2_000_000, Oversized),
+        ((b"N\xff\0\0" + b"S\0\0" * 255 + b"\0\0" * 255) * 100, Oversized),
         (b"".join(b"A\1" + bytes([n]) + b"\xff\xff" + b"x" * 65535 for n in range(17)), Oversized),
     ],
     ids=lambda value: value[:12].hex() if isinstance(value, bytes) else value.__name__,
