@@ -4,6 +4,9 @@ from .errors import UserError as UserError
 from .formulas import boost_odds as boost_odds
 from .formulas import capacity_penalty as capacity_penalty
 from .game_info import GameInfo as GameInfo
+from .log.reader import GameLog as GameLog
+from .log.reader import LoggedDay as LoggedDay
+from .log.tables import summarize_log as summarize_log
 from .queries import COMPONENTS as COMPONENTS
 from .queries import EXACT_ADS as EXACT_ADS
 from .queries import FOCUS_LEVEL as FOCUS_LEVEL

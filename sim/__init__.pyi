@@ -11,6 +11,11 @@ from .self_play import GameResult as GameResult
 from .self_play import Simulation as Simulation
 from .self_play import play_games as play_games
 from .self_play import simulate as simulate
+from .server.hosting import Server as Server
+from .server.plan import Deal as Deal
+from .server.plan import ServerPlan as ServerPlan
+from .server.results import HostedGame as HostedGame
+from .server.results import HostedSeat as HostedSeat
 from .sparring import SPARRING_FIELD as SPARRING_FIELD
 from .tournament.estimates import Estimate as Estimate
 from .tournament.reading import read_results as read_results
