@@ -1,5 +1,7 @@
 """`tacaa serve`."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,7 +9,8 @@ import typer
 from typer import Option
 
 from agent import options
-from agent.console import note, print_json, print_table
+from agent.console import note
+from agent.hosted import print_hosted_game
 
 if TYPE_CHECKING:
     from sim.server.results import HostedGame
@@ -55,23 +58,17 @@ def serve(
         log_dir=log_dir,
         overwrite=overwrite,
     )
-    server = Server(plan, port, host, accounts, note)
-    note(f"Listening on {server.host}:{server.port} for {remote} remote agent(s). Seed {plan.seed}.")
-    played = server.run(lambda game: print_json(game.as_json()) if json else print_ranking(game))
+    results = sys.stdout
+
+    def show(game: "HostedGame") -> None:
+        with redirect_stdout(results):
+            print_hosted_game(game, json)
+
+    # What a plugin prints must not end up among the results.
+    with redirect_stdout(sys.stderr):
+        server = Server(plan, port, host, accounts, note)
+        note(f"Listening on {server.host}:{server.port} for {remote} remote agent(s). Seed {plan.seed}.")
+        played = server.run(show)
     if len(played) < games:
         note(f"Stopped after {len(played)} of {games} games.")
         raise typer.Exit(130)
-
-
-def print_ranking(game: "HostedGame") -> None:
-    from protocol import TOTALS
-
-    ranked = sorted(game.advertisers, key=lambda seat: -seat.totals["profit"])
-    rows = [
-        (rank, seat.name, seat.capacity, f"{seat.manufacturer} {seat.component}", *seat.totals.values())
-        for rank, seat in enumerate(ranked, 1)
-    ]
-    print_table(("rank", "name", "capacity", "specialty", *TOTALS), rows, f"Game {game.game}")
-    for seat in ranked:
-        if seat.missed_days and not seat.forfeit:
-            note(f"{seat.name} sent no bundle in time on {seat.missed_days} day(s).")

@@ -7,9 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, DeferredList, maybeDeferred
 from twisted.internet.error import CannotListenError, ReactorNotRunning
 from twisted.internet.selectreactor import SelectReactor
+from twisted.internet.threads import deferToThreadPool
 from twisted.python.failure import Failure
 
 from protocol import Rules, UserError
@@ -56,26 +57,42 @@ class Server:
             plan.log_dir.mkdir(parents=True, exist_ok=True)
         # A reactor runs only once, so each server has its own and leaves the process's alone.
         self._reactor: Any = SelectReactor()
-        self._reactor.suggestThreadPoolSize(1)
+        self._reactor.suggestThreadPoolSize(2)
         self._lobby = Lobby(Alarm(self._reactor), known, plan.patience, note)
         self.port = self._listen(port)
 
-    def run(self, on_game: Callable[[HostedGame], object] = _ignore) -> list[HostedGame]:
-        """Block until the last game ends, `stop` is called or a signal arrives. Returns the games played."""
+    def run(
+        self,
+        on_game: Callable[[HostedGame], object] = _ignore,
+        clients: Sequence[Callable[[Any], Deferred[Any]]] = (),
+    ) -> list[HostedGame]:
+        """Block until the last game ends, `stop` is called or a signal arrives. Returns the games played.
+
+        Each of `clients` is started with the server's reactor, and is waited for.
+        """
         games: list[HostedGame] = []
         failures: list[Failure] = []
+        reactor = self._reactor
 
         def finished(game: HostedGame) -> None:
             games.append(game)
             on_game(game)
 
-        def start() -> None:
-            series = play_series(self.plan, self._specs, self._lobby, finished, self._note)
-            Deferred.fromCoroutine(series).addErrback(failures.append).addBoth(lambda _: self.stop())
+        async def play() -> None:
+            # Logins are answered meanwhile: compiling can take longer than a client will wait.
+            await deferToThreadPool(reactor, reactor.getThreadPool(), _rehearse, self.plan.rules, self._specs)
+            await play_series(self.plan, self._specs, self._lobby, finished, self._note)
 
-        _rehearse(self.plan.rules, self._specs)
-        self._reactor.callWhenRunning(start)
-        self._reactor.run(installSignalHandlers=threading.current_thread() is threading.main_thread())
+        def failed(failure: Failure) -> None:
+            failures.append(failure)
+            self.stop()
+
+        def start() -> None:
+            jobs = [Deferred.fromCoroutine(play()), *(maybeDeferred(client, reactor) for client in clients)]
+            DeferredList([job.addErrback(failed) for job in jobs]).addCallback(lambda _: self.stop())
+
+        reactor.callWhenRunning(start)
+        reactor.run(installSignalHandlers=threading.current_thread() is threading.main_thread())
         if failures:
             failures[0].raiseException()
         return games
