@@ -95,8 +95,8 @@ def _earnings(results: Results, names: list[str]) -> Section:
 
     return Section(
         "Where each entrant earns and spends",
-        "Per game. A query's match counts its keywords that hit or miss the entrant's specialties: perfect is "
-        "two hits, good one, neutral no keyword, weak a hit and a miss, bad one miss, very bad two.",
+        "Per game. A query's match counts its keywords that hit or miss the entrant's specialties: perfect "
+        "is two hits, good one, neutral no keyword, weak a hit and a miss, bad one miss, very bad two.",
         charts=[
             chart("By specialty match", "match", MATCHES[::-1]),
             chart("By query", "query", [q.label for q in Query]),

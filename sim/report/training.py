@@ -41,8 +41,8 @@ def _curves(history: pd.DataFrame) -> Section:
     spread = plot(diversity, "generation", 340, len(runs) > 1, rangemode="tozero", hoverformat=".4f")
     return Section(
         "Progress",
-        "Fitness is mean profit per game. A generation's best was partly lucky, so it overstates. Diversity is "
-        "the population's standard deviation, averaged over the evolved numbers.",
+        "Fitness is mean profit per game. A generation's best was partly lucky, so it overstates. Diversity "
+        "is the population's standard deviation, averaged over the evolved numbers.",
         charts=[Chart("Fitness", [plot(fitness, "generation", 340)]), Chart("Diversity", [spread])],
         columns=2,
     )

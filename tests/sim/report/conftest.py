@@ -15,7 +15,7 @@ def browser():
 
 @pytest.fixture
 def show(browser):
-    """Opens a page offline. The test fails if the page asks for another file, logs an error or runs a name."""
+    """Opens a page offline. The test fails if it asks for another file, logs an error or runs a name."""
     context = browser.new_context(offline=True)
     context.set_default_timeout(120_000)
     trouble = []
