@@ -5,12 +5,13 @@ import tomllib
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError
 
 from protocol.errors import UserError, unknown
 from protocol.properties import read_properties, read_settings_text
+from protocol.rules import YEARS
 from strategies.spec import DEFAULT_STRATEGY, Spec
 
 PASSWORD_VARIABLE = "TACAA_PASSWORD"
@@ -23,14 +24,24 @@ _AGENTWARE_KEYS = {
 }
 
 
+def _one_word(text: str) -> str:
+    # In an AgentWare file, a comment after a value would otherwise pass for part of it.
+    if any(character <= " " for character in text):
+        raise ValueError(f"{text!r:.60} may not hold spaces")
+    return text
+
+
+_Word = Annotated[str, Field(min_length=1, max_length=253), AfterValidator(_one_word)]
+
+
 class _Section(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
 
 class ServerConfig(_Section):
-    host: Annotated[str, Field(min_length=1, max_length=253)] = "127.0.0.1"
+    host: _Word = "127.0.0.1"
     port: Annotated[int, Field(ge=1, le=65535)] = 6502
-    name: Annotated[str, Field(min_length=1, max_length=80)] = "tacaa"
+    name: _Word = "tacaa"
     password: Annotated[SecretStr, Field(max_length=1000)] = SecretStr("")
     aw_conf: Path | None = None  # supplies the keys that are not given here
 
@@ -46,7 +57,7 @@ class SimConfig(_Section):
     rivals: list[str] | None = None  # SPECs, whose paths are relative to `Config.folder`
     games: Annotated[int, Field(ge=1)] | None = None
     seed: Annotated[int, Field(ge=0)] | None = None
-    rules: Literal[2009, 2010] | None = None
+    rules: Annotated[int, Field(ge=min(YEARS), le=max(YEARS))] | None = None
     rules_file: Path | None = None
     workers: Annotated[int, Field(ge=1)] | None = None
 
@@ -135,6 +146,7 @@ def _section(kind: type[Section], table: dict[str, Any], where: str, folder: Pat
     except ValidationError as error:
         # The value is left out, since it may be a password.
         problem = error.errors()[0]
-        raise UserError(f"{where}{problem['loc'][0]}: {problem['msg'].lower()}") from None
+        cause = problem.get("ctx", {}).get("error") or problem["msg"].lower()
+        raise UserError(f"{where}{problem['loc'][0]}: {cause}") from None
     paths = {key: folder / value.expanduser() for key, value in section if isinstance(value, Path)}
     return section.model_copy(update=paths)
