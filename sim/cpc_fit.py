@@ -1,0 +1,69 @@
+"""Simulated games for fitting the price model of the `cpc` strategy."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from protocol import Rules, UserError
+from protocol.queries import N_QUERIES, N_SEATS
+from sim.batch import batch_size, play_out
+from sim.market import Market
+from sim.self_play import line_up
+from sim.workers import Workers
+from strategies.cpc.game.fit import PaidPrices
+from strategies.spec import Spec, SpecLike
+
+MAX_GAMES = 20_000
+#: Per seat of the default field: `value`'s highest share, load and focus.
+_FIELD = (
+    *((0.11, 1.5, 0.5), (0.13, 1.6, 1), (0.15, 1.6, 1), (0.17, 1.6, 1)),
+    *((0.12, 1.7, 0), (0.14, 1.7, 0), (0.09, 1.5, 0), (0.11, 1.5, 0)),
+)
+#: Scales the shares: in 2009 to the prices that the finalists paid, in 2010 to clear the higher reserves.
+_SCALE = {2009: 1.1, 2010: 2.75}
+
+
+def default_field(year: int) -> list[str]:
+    """The bidders of the shipped models' games. Their parameters are spelt out, so that defaults may change."""
+    return [
+        f"value:share={0.8 * _SCALE[year] * share:.3f},max_share={_SCALE[year] * share:.3f},"
+        f"load={load},focus={focus},gain=0.3,opening=share"
+        for share, load, focus in _FIELD
+    ]
+
+
+def simulated_prices(
+    seats: Sequence[SpecLike], games: int, seed: int, rules: Rules, workers: int | None = None
+) -> Iterator[PaidPrices]:
+    """Yield what was paid in games 0, 1, 2, ... Empty seats get `dummy`."""
+    specs = line_up(seats)
+    if not 1 <= games <= MAX_GAMES:
+        raise UserError(f"games is {games}; it must be from 1 to {MAX_GAMES:,}")
+    size = batch_size(specs)
+    batches = (range(first, min(first + size, games)) for first in range(0, games, size))
+    with Workers(workers) as pool:
+        for played in pool.map(partial(_play_batch, specs, rules, seed), batches):
+            yield from played
+
+
+def _play_batch(specs: list[Spec], rules: Rules, seed: int, games: range) -> list[PaidPrices]:
+    places = np.arange(N_SEATS * len(games))
+    sums = np.zeros((2, len(places), N_QUERIES))
+
+    def add_up(market: Market) -> Callable[[], object]:
+        sums.fill(0)
+
+        def add_day() -> None:
+            reports = market.reports(places)
+            sums[0] += reports.cost
+            sums[1] += reports.clicks
+
+        return add_day
+
+    market = play_out(partial(Market, rules, seed, games), specs, np.arange(N_SEATS), watch=add_up).market
+    info = market.info(places)
+    return [
+        PaidPrices.of([info.row(place) for place in seats], *sums[:, seats])
+        for seats in places.reshape(-1, N_SEATS)
+    ]

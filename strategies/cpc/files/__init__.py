@@ -1,0 +1,1 @@
+"""Keyword files, as keyword tools export them and spreadsheets save them."""

@@ -1,0 +1,1 @@
+"""The price model of the 16 queries."""
