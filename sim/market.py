@@ -15,6 +15,10 @@ from sim.hidden import draw_games, pack_rules
 #: Per seat: itself, then its rivals.
 _SELF_FIRST = np.array([[seat, *(s for s in range(N_SEATS) if s != seat)] for seat in range(N_SEATS)])
 
+# Freeing one large block raises glibc's threshold for returning memory to the system. Without that, each
+# day's reports would be paged in afresh, which takes a quarter of a run.
+np.empty(24 << 20, np.uint8)
+
 
 class Market:
     """A place is `8 * row + seat`, where the row is the game's position in `games`.

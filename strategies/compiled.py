@@ -45,16 +45,23 @@ def entry(function: F) -> F:
     return call  # type: ignore[return-value]
 
 
+_announced: set[str] = set()
+
+
 class _Notice(Listener):
     """Says why the first run waits. It stays silent when the code comes from the cache."""
 
     def __init__(self, module: str) -> None:
-        self._message = f"Compiling {module.rpartition('.')[0]} for this machine; later runs skip this."
+        self._package = module.rpartition(".")[0]
 
     def on_start(self, event: object) -> None:
-        if self._message:
-            print(self._message, file=sys.stderr, flush=True)
-            self._message = ""
+        if self._package not in _announced:
+            _announced.add(self._package)
+            print(
+                f"Compiling {self._package} for this machine; later runs skip this.",
+                file=sys.stderr,
+                flush=True,
+            )
 
     def on_end(self, event: object) -> None:
         pass
@@ -62,3 +69,4 @@ class _Notice(Listener):
 
 kernel(formulas.boost_odds)
 kernel(formulas.capacity_penalty)
+kernel(formulas.sales_from_demand)

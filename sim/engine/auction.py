@@ -46,7 +46,8 @@ def withdraw(day: State, a: int, q: int) -> None:
     day.quota[a, q] = 0
     day.click_flow[a] -= day.click_rate[a, q]
     day.spend_flow[a] -= day.spend_rate[a, q]
-    day.click_rate[a, q] = day.spend_rate[a, q] = 0.0
+    day.demand_flow[a] -= day.demand_rate[a, q]
+    day.click_rate[a, q] = day.spend_rate[a, q] = day.demand_rate[a, q] = 0.0
 
 
 @kernel

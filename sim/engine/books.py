@@ -42,6 +42,7 @@ class Ledger(NamedTuple):
 
 @kernel
 def _open_day(day: State, game: State, rules: State, date: int, orders: Orders, first: int) -> None:
+    day.decay = rules.decay
     for a in range(N_SEATS):
         day.campaign_limit[a] = orders.campaign_limit[first + a, 0]
         for q in range(N_QUERIES):
@@ -53,7 +54,8 @@ def _open_day(day: State, game: State, rules: State, date: int, orders: Orders, 
         for past in range(rules.window):
             carried += game.recent_sales[past, a]
         day.excess[a] = carried - game.capacity[a]
-        set_penalty(day, game, rules, a, capacity_penalty(day.excess[a], 0.0, rules.discount))
+        day.opening_penalty[a] = capacity_penalty(day.excess[a], 0.0, rules.discount)
+        set_penalty(day, game, rules, a, day.opening_penalty[a])
 
 
 @kernel

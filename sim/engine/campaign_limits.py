@@ -8,12 +8,12 @@ import math
 
 from protocol.queries import N_QUERIES
 from sim.engine.clicks import accrue, charge, settle
-from sim.engine.draws import uniform
+from sim.engine.draws import exponential, uniform
 from sim.engine.layout import NEVER, State
 from sim.engine.query_limits import find_due, set_quota
 from strategies.compiled import kernel
 
-_FEW_CLICKS = 12.0
+_FEW_CLICKS = 50.0
 _SAFE_DEVIATIONS = 2.2
 
 
@@ -25,17 +25,27 @@ def alarm_rate(day: State, a: int) -> float:
 
 
 @kernel
+def click_once(day: State, a: int) -> bool:
+    """Charge the advertiser's next click. Returns whether all its ads may run on."""
+    left, q = uniform(day) * day.click_flow[a], 0
+    for passed in range(N_QUERIES - 1):
+        left -= day.click_rate[a, passed]
+        q += left >= 0.0
+    day.alarm[a] = exponential(day)
+    if day.click_rate[a, q] <= 0.0:
+        return True  # rounding carried the draw past the last query with a flow
+    charge(day, a, q, 1, day.price[a, q])
+    room = min(
+        day.campaign_limit[a] - day.spent[a] - day.top_bid[a],
+        day.query_limit[a, q] - day.cost[a, q] - day.bid[a, q],
+    )
+    return room > 1e-9
+
+
+@kernel
 def ring(day: State, a: int, now: float) -> int:
     """Bring the advertiser's spending up to date. Returns the queries that must stop, as a set of bits."""
-    if day.click_by_click[a]:
-        left = uniform(day) * day.click_flow[a]
-        chosen = -1
-        for q in range(N_QUERIES):
-            chosen = q if left >= 0.0 and day.click_rate[a, q] > 0.0 else chosen
-            left -= day.click_rate[a, q]
-        if chosen >= 0:
-            charge(day, a, chosen, 1, day.price[a, chosen])
-    else:
+    if not day.click_by_click[a]:
         for q in range(N_QUERIES):
             if day.price[a, q] >= 0.0:
                 accrue(day, q, now)
@@ -54,6 +64,7 @@ def set_alarm(day: State, a: int, now: float) -> None:
     for q in range(N_QUERIES):
         top_bid = max(top_bid, day.bid[a, q] if day.running[a, q] else 0.0)
         top_price = max(top_price, day.price[a, q])
+    day.top_bid[a] = top_bid
     room = day.campaign_limit[a] - day.spent[a] - top_bid
     if top_bid == 0.0 or room == NEVER:
         day.alarm[a] = NEVER
@@ -61,15 +72,18 @@ def set_alarm(day: State, a: int, now: float) -> None:
     unit = top_price if top_price > 0.0 else top_bid
     close = room <= _FEW_CLICKS * unit
     if close:
-        day.alarm[a] = -math.log(1.0 - uniform(day))
+        day.alarm[a] = exponential(day)
     else:
         day.alarm[a] = room - _SAFE_DEVIATIONS * math.sqrt(room * unit)
     if close and day.click_by_click[a]:
         return
-    for q in range(N_QUERIES):
-        accrue(day, q, now)
+    if day.click_by_click[a]:
+        # The clicks so far were charged one by one, so they must not enter the open accounts.
+        for q in range(N_QUERIES):
+            accrue(day, q, now)
     day.click_by_click[a] = close
     for q in range(N_QUERIES):
         if day.price[a, q] >= 0.0 and day.query_limit[a, q] < NEVER:
             set_quota(day, a, q)
-            find_due(day, q)
+            if not close or day.due_seat[q] == a:
+                find_due(day, q)

@@ -19,17 +19,21 @@ def set_flows(day: State, game: State, rules: State, q: int) -> None:
     reach = 0.0 if rules.browsers_buy else 1.0  # of the browsers who cannot buy
     for slot in range(day.shown[q]):
         a = day.ranking[q, slot]
-        clicks = 0.0
+        clicks = demand = 0.0
         for cell in range(FIRST_CELL[q], FIRST_CELL[q + 1]):
             p = day.hit[a, q] if day.ad[a, q] == CELL_PRODUCT[cell] else day.miss[a, q]
             buyers = day.buyers[cell]
-            sales = day.sale_rate[a, cell] = buyers * p * day.conversion[a, level, _CELL_COMPONENT[cell]]
+            wanted = day.cell_demand[a, cell] = buyers * p * day.conversion[a, level, _CELL_COMPONENT[cell]]
+            demand += wanted
             clicks += (buyers + day.browsers[cell] * reach) * p
-            day.buyers[cell] = (buyers - sales) * onward
+            day.buyers[cell] = (buyers - wanted * day.penalty[a]) * onward
         reach *= onward
         spending = clicks * day.price[a, q]
         day.click_flow[a] += clicks - day.click_rate[a, q]
         day.spend_flow[a] += spending - day.spend_rate[a, q]
+        day.demand_flow[a] += demand - day.demand_rate[a, q]
+        day.demand_rate[a, q] = demand
+        day.demand_then[a, q] = day.demand[a]
         day.click_rate[a, q] = clicks
         day.spend_rate[a, q] = spending
 
@@ -44,11 +48,12 @@ def accrue(day: State, q: int, now: float) -> None:
     for slot in range(day.shown[q]):
         a = day.ranking[q, slot]
         day.expected_clicks[a, q] += day.click_rate[a, q] * span
-        sales = 0.0
+        # Ads that stop early sell under a milder penalty than those that run on.
+        over = max(0.5 * (day.demand_then[a, q] + day.demand[a]) + min(day.excess[a], 0.0), 0.0)
+        selling = span * day.opening_penalty[a] / (1.0 + day.decay * day.opening_penalty[a] * over)
+        day.demand_then[a, q] = day.demand[a]
         for cell in range(FIRST_CELL[q], FIRST_CELL[q + 1]):
-            day.expected_sales[a, cell] += day.sale_rate[a, cell] * span
-            sales += day.sale_rate[a, cell]
-        day.paced_sales[a] += sales * span
+            day.expected_sales[a, cell] += day.cell_demand[a, cell] * selling
         if not day.click_by_click[a]:
             day.open_clicks[a, q] += day.click_rate[a, q] * span
             day.open_cost[a, q] += day.spend_rate[a, q] * span

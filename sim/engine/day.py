@@ -7,12 +7,12 @@ capacity penalties have drifted. Whole clicks and sales are drawn from what the 
 
 from protocol.queries import N_QUERIES, N_SEATS
 from sim.engine.auction import fill_slots, rank, withdraw
-from sim.engine.campaign_limits import alarm_rate, ring, set_alarm
+from sim.engine.campaign_limits import alarm_rate, click_once, ring, set_alarm
 from sim.engine.clicks import accrue, charge, set_flows, settle
-from sim.engine.layout import NEVER, State
+from sim.engine.layout import State
 from sim.engine.pages import cover_clicks, set_positions, turn_page
 from sim.engine.query_limits import find_due
-from sim.engine.sales import close_stretch, draw_sales, open_stretch
+from sim.engine.sales import draw_sales, open_stretch
 from strategies.compiled import kernel
 
 
@@ -27,33 +27,48 @@ def _stop_ad(day: State, game: State, rules: State, a: int, q: int, now: float) 
 
 
 @kernel
+def _run_to_alarm(day: State, now: float, until: float) -> tuple[float, int]:
+    """Let time pass, with single clicks on the way. Returns the time and the seat whose alarm rang, or -1."""
+    for a in range(N_SEATS):
+        day.alarm_rate[a] = alarm_rate(day, a)
+    start, seat = now, -1
+    while True:
+        wait, seat = until - now, -1
+        for a in range(N_SEATS):
+            own = max(day.alarm[a], 1e-12) / day.alarm_rate[a]
+            seat = a if own < wait else seat
+            wait = min(wait, own)
+        for a in range(N_SEATS):
+            day.alarm[a] -= day.alarm_rate[a] * wait
+        now = until if seat < 0 else now + wait
+        if seat < 0 or not (day.click_by_click[seat] and click_once(day, seat)):
+            break
+    for a in range(N_SEATS):
+        day.demand[a] += day.demand_flow[a] * (now - start)
+    return now, seat
+
+
+@kernel
 def _run_stretch(day: State, game: State, rules: State, now: float, end: float) -> None:
     while True:
-        when, query, seat = end, -1, -1
+        when, query = end, -1
         for q in range(N_QUERIES):
             query = q if day.due[q] < when else query
             when = min(when, day.due[q])
-        for a in range(N_SEATS):
-            if day.alarm[a] < alarm_rate(day, a) * (when - now):
-                when, seat = now + max(day.alarm[a], 0.0) / alarm_rate(day, a), a
-        for a in range(N_SEATS):
-            day.alarm[a] -= alarm_rate(day, a) * (when - now)
-        now = when
-        alarmed = seat >= 0
-        if alarmed:
+        now, seat = _run_to_alarm(day, now, max(when, now))
+        if seat >= 0:
             stopping = ring(day, seat, now)
-        elif query >= 0:
-            seat, stopping = day.due_seat[query], 1 << query
-            accrue(day, query, now)
-            charge(day, seat, query, day.quota[seat, query], day.price[seat, query])
-        else:
-            return
-        if stopping:
             for q in range(N_QUERIES):
                 if stopping >> q & 1:
                     _stop_ad(day, game, rules, seat, q, now)
-        if alarmed:
             set_alarm(day, seat, now)
+        elif query >= 0:
+            seat = day.due_seat[query]
+            accrue(day, query, now)
+            charge(day, seat, query, day.quota[seat, query], day.price[seat, query])
+            _stop_ad(day, game, rules, seat, query, now)
+        else:
+            return
 
 
 @kernel
@@ -64,7 +79,7 @@ def trade(day: State, game: State, rules: State) -> None:
         rank(day, game, q)
         fill_slots(day, game, rules, q)
         set_flows(day, game, rules, q)
-        day.due[q] = NEVER
+        find_due(day, q)
     for a in range(N_SEATS):
         set_alarm(day, a, now)
     while now < 1.0:
@@ -76,7 +91,6 @@ def trade(day: State, game: State, rules: State) -> None:
         now = end
         for q in range(N_QUERIES):
             accrue(day, q, now)
-        close_stretch(day)
     for q in range(N_QUERIES):
         turn_page(day, q, now)
         for slot in range(day.shown[q]):

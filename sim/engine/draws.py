@@ -12,10 +12,12 @@ from strategies.compiled import kernel
 BURSTS, SEARCHES, CLICKS, MOVES = range(4)
 
 _BITS = 11
-_NORMAL = np.array([NormalDist().inv_cdf((i + 0.5) / (1 << _BITS)) for i in range(1 << _BITS)])
+_QUANTILES = (np.arange(1 << _BITS) + 0.5) / (1 << _BITS)
+_NORMAL = np.array([NormalDist().inv_cdf(quantile) for quantile in _QUANTILES])
 _NORMAL /= _NORMAL.std()
-#: From this variance on, the skew-corrected normal curve gives a binomial's mean to within 0.05%.
-_SMOOTH_VARIANCE = 4.0
+_EXPONENTIAL = np.log1p(-_QUANTILES) / np.log1p(-_QUANTILES).mean()
+#: From this variance on, the skew-corrected normal curve gives a binomial's mean to within 0.1%.
+_SMOOTH_VARIANCE = 3.0
 
 
 @kernel
@@ -41,6 +43,27 @@ def uniform(day: State) -> float:
 
 
 @kernel
+def exponential(day: State) -> float:
+    return _EXPONENTIAL[_next_bits(day) >> np.uint64(64 - _BITS)]
+
+
+@kernel
+def _power(base: float, exponent: int) -> float:
+    """Squaring with a fixed number of steps, which has no branch to mispredict."""
+    if exponent >= 1 << 12:
+        return math.exp(exponent * math.log(base))
+    result = 1.0
+    for bit in range(6):
+        result *= base if exponent >> bit & 1 else 1.0
+        base *= base
+    if exponent >= 1 << 6:
+        for bit in range(6, 12):
+            result *= base if exponent >> bit & 1 else 1.0
+            base *= base
+    return result
+
+
+@kernel
 def binomial(day: State, trials: int, p: float) -> int:
     u = uniform(day)
     variance = trials * p * (1.0 - p)
@@ -55,7 +78,7 @@ def binomial(day: State, trials: int, p: float) -> int:
     if flip:
         p, u = 1.0 - p, 1.0 - u
     odds = p / (1.0 - p)
-    mass = math.exp(trials * math.log(1.0 - p))
+    mass = _power(1.0 - p, trials)
     count = 0
     while u > mass > 0.0 and count < trials:
         u -= mass

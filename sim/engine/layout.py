@@ -85,13 +85,14 @@ _TALLIES = {
     # Flows, per unit of time.
     "click_rate": ("f8", _BY_AD),
     "spend_rate": ("f8", _BY_AD),
+    "demand_rate": ("f8", _BY_AD),
+    "demand_flow": ("f8", N_SEATS),
     "click_flow": ("f8", N_SEATS),
     "spend_flow": ("f8", N_SEATS),
     "accrued_to": ("f8", N_QUERIES),
     # What the flows add up to.
     "expected_clicks": ("f8", _BY_AD),
     "expected_sales": ("f8", (N_SEATS, N_CELLS)),
-    "paced_sales": ("f8", N_SEATS),
     "demand": ("f8", N_SEATS),  # sales that there would be without a capacity penalty
     # Expected clicks that have not been drawn yet.
     "open_clicks": ("f8", _BY_AD),
@@ -104,6 +105,7 @@ _TALLIES = {
 DAY = _record(
     **_TALLIES,
     stream="u8",
+    decay="f8",  # as in RULES
     bid=("f8", _BY_AD),
     ad=("i8", _BY_AD),
     query_limit=("f8", _BY_AD),
@@ -119,15 +121,18 @@ DAY = _record(
     price=("f8", _BY_AD),  # negative while not shown
     hit=("f8", _BY_AD),  # click probability of a user whose product the ad names
     miss=("f8", _BY_AD),  # and of any other
-    sale_rate=("f8", (N_SEATS, N_CELLS)),
+    cell_demand=("f8", (N_SEATS, N_CELLS)),  # per unit of time
+    demand_then=("f8", _BY_AD),  # the advertiser's demand when the query was last accrued
     excess=("f8", N_SEATS),  # window sales over capacity when the day opened
-    penalty=("f8", N_SEATS),
-    demand_rate=("f8", N_SEATS),
+    opening_penalty=("f8", N_SEATS),
+    penalty=("f8", N_SEATS),  # its mean over the present stretch
     sold=("f8", N_SEATS),
-    conversion=("f8", (N_SEATS, 3, 3)),  # by focus level and the user's component
+    conversion=("f8", (N_SEATS, 3, 3)),  # before the penalty, by focus level and the user's component
     quota_clock=("f8", _BY_AD),  # the expected clicks after which the quota is used up
     quota_step=("f8", _BY_AD),  # click probability when the clock was set
     due=("f8", N_QUERIES),  # when the query's next quota runs out
+    top_bid=("f8", N_SEATS),  # among the ads that ran when the alarm was set
+    alarm_rate=("f8", N_SEATS),
     due_seat=("i8", N_QUERIES),
     alarm=("f8", N_SEATS),  # expected spending, or clicks, until the campaign limit is next looked at
     page_searches=("i8", (N_QUERIES, N_SEATS + 1)),

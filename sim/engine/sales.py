@@ -2,67 +2,48 @@
 
 import math
 
-from protocol.formulas import boost_odds, capacity_penalty
+from protocol.formulas import boost_odds, sales_from_demand
 from protocol.queries import N_QUERIES, N_SEATS
 from sim.engine.draws import binomial
 from sim.engine.layout import CELL_PRODUCT, FIRST_CELL, State
 from strategies.compiled import kernel
 
 #: A stretch of the day ends before any advertiser's penalty can deepen by this much, in logarithms.
-_MAX_DRIFT = 0.3
-_SHORTEST_STRETCH = 0.01
+_MAX_DRIFT = 0.6
+_SHORTEST_STRETCH, _OPENING_STRETCH = 0.01, 0.08
 _CELL_MANUFACTURER = CELL_PRODUCT // 3
-
-
-@kernel
-def _sales_from(demand: float, excess: float, rules: State) -> float:
-    """The sales that `demand` yields from a window `excess` over capacity: the penalty's exact integral."""
-    free = max(-excess, 0.0)
-    if demand <= free or rules.decay == 0.0:
-        return demand
-    penalty = capacity_penalty(excess, 0.0, rules.discount)
-    return free + math.log1p(rules.decay * penalty * (demand - free)) / rules.decay
 
 
 @kernel
 def set_penalty(day: State, game: State, rules: State, a: int, penalty: float) -> None:
     day.penalty[a] = penalty = max(penalty, 1e-100)
     for level in range(3):
-        rate = rules.conversion[level] * penalty
+        rate = rules.conversion[level]
         for component in range(3):
             day.conversion[a, level, component] = rate
-        day.conversion[a, level, game.component[a]] = boost_odds(rate, 1.0 + rules.component_bonus)
-
-
-@kernel
-def close_stretch(day: State) -> None:
-    """Call with every query accrued."""
-    for a in range(N_SEATS):
-        day.demand[a] += day.paced_sales[a] / day.penalty[a]
-        day.paced_sales[a] = 0.0
+        day.conversion[a, level, game.component[a]] = (
+            boost_odds(rate * penalty, 1.0 + rules.component_bonus) / penalty
+        )
 
 
 @kernel
 def open_stretch(day: State, game: State, rules: State, now: float) -> float:
-    """Choose how long the penalties may be held still, and set each to its mean over that stretch."""
-    for a in range(N_SEATS):
-        day.demand_rate[a] = 0.0
-    for q in range(N_QUERIES):
-        for slot in range(day.shown[q]):
-            a = day.ranking[q, slot]
-            for cell in range(FIRST_CELL[q], FIRST_CELL[q + 1]):
-                day.demand_rate[a] += day.sale_rate[a, cell]
+    """Choose how long the cascade may hold the penalties still, and set each to its mean over that stretch."""
     span = 1.0 - now
+    if now == 0.0:
+        # Tight limits end most ads early, when the penalties are still well above a long stretch's mean.
+        for q in range(N_QUERIES):
+            span = _OPENING_STRETCH if day.due[q] < _OPENING_STRETCH / 2 else span
     for a in range(N_SEATS):
-        day.sold[a] = _sales_from(day.demand[a], day.excess[a], rules)
+        day.sold[a] = sales_from_demand(day.demand[a], day.excess[a], rules.decay)
         room = max(-day.excess[a] - day.sold[a], 0.0) + _MAX_DRIFT / rules.decay
-        span = min(span, max(room / day.demand_rate[a], _SHORTEST_STRETCH))
-        day.demand_rate[a] /= day.penalty[a]
+        span = min(span, max(room / (abs(day.demand_flow[a]) * day.penalty[a]), _SHORTEST_STRETCH))
     stretches = math.ceil((1.0 - now) / span - 1e-9)
     span = (1.0 - now) / stretches
     for a in range(N_SEATS):
-        demand = day.demand_rate[a] * span + 1e-6
-        set_penalty(day, game, rules, a, _sales_from(demand, day.excess[a] + day.sold[a], rules) / demand)
+        demand = day.demand_flow[a] * span + 1e-6
+        sales = sales_from_demand(demand, day.excess[a] + day.sold[a], rules.decay)
+        set_penalty(day, game, rules, a, sales / demand)
     return 1.0 if stretches == 1 else now + span
 
 
@@ -80,7 +61,7 @@ def draw_sales(day: State, game: State, rules: State, a: int) -> None:
     if weighted <= 0.0:
         return
     # The day's total depends on the demand of the clicks as drawn, and not on when they came.
-    total = _sales_from(day.demand[a] * weighted / expected, day.excess[a], rules)
+    total = sales_from_demand(day.demand[a] * weighted / expected, day.excess[a], rules.decay)
     # A lucky sale past capacity makes later ones less likely. This gives the total its narrower spread.
     feedback = rules.decay * min(max((total + day.excess[a]) / total, 0.0), 1.0)
     luck = 0.0
