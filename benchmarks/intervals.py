@@ -1,6 +1,6 @@
 """How often the 95% intervals hold the truth, and how many games pairing saves.
 
-    python benchmarks/intervals.py [--games 14400]
+    python benchmarks/intervals.py [--games 7200]
 
 Each scenario is run again and again, with new seeds, until it has played that many games. The truth is the
 plain mean profit over all those runs, which owes nothing to the luck adjustment.
@@ -13,6 +13,7 @@ from functools import partial
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 
 from protocol import Rules
 from sim import Market, Results, compare, read_results, run_tournament
@@ -51,8 +52,8 @@ def series(games: int, seed: int) -> Results:
 
 def coverage(runs: Sequence[Results]) -> list[float]:
     """The share of intervals that hold the truth: for profits, differences and ratios."""
-    rankings = [run.ranking.set_index("name") for run in runs]
-    truth = sum(r.raw_profit * r.seats for r in rankings) / sum(r.seats for r in rankings)  # type: ignore[misc]
+    rows = pd.concat(run.ranking.set_index("name") for run in runs)
+    truth = (rows.raw_profit * rows.seats).groupby("name").sum() / rows.seats.groupby("name").sum()
     pairs = list(combinations(truth.sort_values().index, 2))
     trials = (
         [(run.profit(a), truth[a]) for run in runs for a in truth.index],
@@ -74,7 +75,7 @@ def saving(a: str, b: str, games: int) -> tuple[float, float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=14400, help="games for each scenario")
+    parser.add_argument("--games", type=int, default=7200, help="games for each scenario")
     budget = parser.parse_args().games
     scenarios: list[tuple[str, Scenario, int]] = [
         ("tournament of 2", partial(run_tournament, FOUR[:2], workers=1), 36),

@@ -1,8 +1,8 @@
 """`tacaa tournament` and `tacaa ranking`."""
 
 import sys
-from collections.abc import Callable
-from contextlib import AbstractContextManager, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -47,10 +47,17 @@ def tournament(
     import sim
     from protocol import read_rules
 
-    def show_progress(drawn: int, total: int) -> AbstractContextManager[Callable[[int], object]]:
+    @contextmanager
+    def show_progress(drawn: int, total: int) -> Iterator[Callable[[int], object]]:
         if seed is None:
             note(f"seed {drawn}")
-        return progress(total, "games")
+        try:
+            with progress(total, "games") as advance:
+                yield advance
+        except KeyboardInterrupt:
+            if out is not None:
+                note(f"Stopped. The games so far are in {out}; --resume continues the run.")
+            raise
 
     run: Callable[..., sim.Results] = sim.compare if compare else sim.run_tournament
     if field:

@@ -53,7 +53,7 @@ def dots(
     trace = {"type": "scatter", "mode": "markers", "marker": {"color": colour, "size": 9}}
     if interval is not None:
         below, above = (_numbers(abs(np.asarray(end) - centre)) for end in interval)
-        trace["error_x"] = {"array": above, "arrayminus": below, "color": colour}  # type: ignore[assignment]
+        trace["error_x"] = {"array": above, "arrayminus": below, "color": colour}
     return trace | {"name": _text(name), "x": _numbers(centre), "y": list(range(len(centre)))}
 
 
@@ -76,7 +76,9 @@ def heatmap(
         trace |= {"texttemplate": f"%{{z:{form}}}", "textfont": {"size": 11, "color": "#1f2933"}}
     x_axis = _labels(columns) | {"side": "top", "showgrid": False, "tickfont": {"size": 11}}
     head = 50 if sum(map(len, columns)) < 200 else 160
-    return _figure([trace], head + 24 * len(rows), x_axis, _rows(rows) | {"showgrid": False})
+    return _figure(
+        [trace], head + 24 * len(rows), x_axis, _rows(rows) | {"showgrid": False}, minreducedheight=20
+    )
 
 
 def _figure(

@@ -21,6 +21,7 @@ _KINDS = ("no", "own", "other")
 _HEADINGS = {
     "kind_response": [f"{kind} manufacturer" for kind in _KINDS],
     "position_steps": _POSITIONS,
+    "opening_effort": ["day 1", "day 2", "day 3"],
     "state_effort": [f"backorder {state:g}" for state in STATES],
     "state_demand": [f"backorder {state:g}" for state in STATES],
 }
@@ -79,5 +80,5 @@ def _rich_tables(values: Mapping[str, Any]) -> Section:
             columns = _HEADINGS.get(name) or list(map(str, range(len(table))))
             title = f"{name}: {declared[name].doc.removeprefix('rich: ')}"
             charts.append(Chart(title, [heatmap([""], columns, [table], "+.2f")]))
-    text = "The tables hold logarithms, and add up. Effort raises or lowers all of a day's bids."
+    text = "Steps and efforts are added to the logarithm of a usual bid. Effort moves all of a day's bids."
     return Section("Action tables", text, charts=charts, columns=2)

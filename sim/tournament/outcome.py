@@ -85,4 +85,4 @@ class Tally:
         cells = ((entrants[:, None] * N_QUERIES + np.arange(N_QUERIES)) * len(Match) + match).ravel()
         hundredths = np.rint(100 * self._sums[:, places].clip(max=_LARGEST))
         sums = [np.bincount(cells, values.ravel(), count * N_QUERIES * len(Match)) for values in hundredths]
-        return np.stack(sums, axis=1).reshape(count, *QUERY_SHAPE)
+        return np.stack(sums, axis=1, dtype=float).reshape(count, *QUERY_SHAPE)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
@@ -90,7 +90,9 @@ def _read_seats(parts: Sequence[Part], count: int) -> tuple[Scores, Floats]:
         length = 1
     seeds = list(dict.fromkeys(manifest.seed for manifest in manifests))
     rows = sum(manifest.seats.rows for manifest in manifests)
-    columns = [np.empty(rows, kind) for kind in (np.int64, np.int16, np.int32, np.int8, np.float64)]
+    columns: list[Any] = [
+        np.empty(rows, kind) for kind in (np.int64, np.int16, np.int32, np.int8, np.float64)
+    ]
     sums, done = np.zeros((count, 2 + len(TOTALS))), 0
     for part in parts:
         for chunk in _chunks(part):

@@ -148,8 +148,13 @@ class Results:
                 table.to_csv(scratch, index=False, lineterminator="\n")
 
     def as_json(self, versus: str | None = None) -> dict[str, Any]:
-        about = {"mode": self.mode, "games": self.games, "seed": self.seed, "rules": self.rules.as_json()}
-        about |= {"tacaa_version": VERSION, "luck": self.luck, "field": self.field}
+        about: dict[str, Any] = {"mode": self.mode, "games": self.games, "seed": self.seed}
+        about |= {
+            "rules": self.rules.as_json(),
+            "tacaa_version": VERSION,
+            "luck": self.luck,
+            "field": self.field,
+        }
         about |= {"seeds": [part.manifest.seed for part in self.parts], "forfeits": self.forfeit_count}
         pairs = self.differences if versus is None else self.versus(versus)
         return about | {"ranking": _records(self.ranking), "differences": _records(pairs)}

@@ -97,7 +97,7 @@ def _run(
             scratch.callback(shutil.rmtree, folder, ignore_errors=True)
         stack.enter_context(claimed(folder))
         stored = Manifest.read(folder) if resume and (folder / MANIFEST).exists() else None
-        if holds_results(folder) and not (stored or overwrite):
+        if not (stored or overwrite) and holds_results(folder):
             raise UserError(
                 f"{out} already holds results; pass --resume or --overwrite, or choose another folder"
             )

@@ -20,7 +20,7 @@ class Series:
         self.folder = Path(folder)
         with ExitStack() as stack:
             stack.enter_context(claimed(self.folder))
-            if holds_results(self.folder) and not overwrite and Manifest.read(self.folder).games:
+            if not overwrite and holds_results(self.folder):
                 raise UserError(f"{folder} already holds results; choose another folder or pass --overwrite")
             manifest = Manifest.model_validate({"mode": "series", "seed": seed, "rules": rules.as_json()})
             self._writer = stack.enter_context(closing(Writer(self.folder, manifest)))

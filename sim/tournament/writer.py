@@ -23,6 +23,9 @@ _FILES = (MANIFEST, tables.SEATS, tables.FORFEITS, *_SUMMARY_FILES)
 
 
 def holds_results(folder: Path) -> bool:
+    """A run that ended before its first game left nothing worth keeping."""
+    if (folder / MANIFEST).exists():
+        return Manifest.read(folder).games > 0
     return any((folder / name).exists() for name in _FILES)
 
 

@@ -35,8 +35,8 @@ def play(folder, names, missed=()):
 
 
 def curves(page, caption):
-    chart = page.locator("figure", has=page.get_by_text(caption, exact=True)).locator(".chart")
-    return np.array([trace["y"] for trace in chart.first.evaluate("chart => chart.data")], float)
+    chart = page.locator(f"figcaption[title='{caption}'] + .chart")
+    return np.array([trace["y"] for trace in chart.evaluate("chart => chart.data")], float)
 
 
 def test_a_log(tmp_path, show, awkward_names):
@@ -74,7 +74,8 @@ def test_a_recording_with_missed_days(tmp_path, show, awkward_names):
     assert curves(page, "Bid")[0, 2] == pytest.approx(bids_for(2)[7, 0])
     assert len(curves(page, "Position")) == 8
     # Day 4 stands alone between two gaps, where a line would draw nothing.
-    assert page.locator(".chart").first.locator(".scatterlayer .point").nth(4).bounding_box()["width"] > 2
+    points = page.locator(".chart").first.locator(".scatterlayer .point").all()
+    assert [point.bounding_box()["width"] > 2 for point in points].count(True) == 1
 
 
 def test_a_log_cut_short(tmp_path):
