@@ -3,6 +3,7 @@ from .bundle import BundleError as BundleError
 from .errors import UserError as UserError
 from .formulas import boost_odds as boost_odds
 from .formulas import capacity_penalty as capacity_penalty
+from .formulas import sales_from_demand as sales_from_demand
 from .game_info import GameInfo as GameInfo
 from .log.reader import GameLog as GameLog
 from .log.reader import LoggedDay as LoggedDay
