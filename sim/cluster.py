@@ -18,6 +18,15 @@ _RECOUNT = 2.0
 CONNECT_SECONDS = 10
 
 
+class _Client(Client):
+    def start(self, **options: Any) -> None:
+        try:
+            super().start(**options)
+        except BaseException:
+            self.close()  # left half open, it would hold up the interpreter's exit
+            raise
+
+
 class Cluster:
     """A connection to the scheduler at `address`. TLS settings come from Dask's own configuration."""
 
@@ -30,7 +39,7 @@ class Cluster:
         # The client logs a traceback for each failure that it also raises.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
-            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False, name="tacaa")
+            self._client = _Client(address, timeout=CONNECT_SECONDS, set_as_default=False, name="tacaa")
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             reason = " ".join(str(error.__cause__ or error).split())
             raise UserError(f"cannot connect to the Dask scheduler at {address}: {reason}") from error

@@ -93,7 +93,7 @@ def replay(trial: Trial) -> Iterator[float]:
             seconds = perf_counter() - began
             for name in BidBundle.PER_GAME:
                 first, again = np.atleast_1d(getattr(expected, name), getattr(bundle, name))
-                for query in np.flatnonzero(first != again):
+                for query in np.flatnonzero(first != again).tolist():
                     where = f" on query {Query(query).label!r}" if len(first) > 1 else ""
                     raise Breach(f"{when}: {name}{where} was {first[query]}, but is now {again[query]}")
             yield seconds

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from protocol.errors import UserError
+from strategies.genome import as_json
 from strategies.lookup import find, installed, load
-from strategies.parameters import REQUIRED, Vector, as_json, parameters_of
+from strategies.parameters import REQUIRED, Vector, parameters_of
 from strategies.spec import Spec
 
 

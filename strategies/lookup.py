@@ -95,7 +95,7 @@ def describe(error: BaseException) -> str:
     """An exception in one line, with the last line of plugin code that it passed."""
     if isinstance(error, UserError):
         return " ".join(str(error).split())
-    ours = [Path(__file__).parents[1] / name for name in OUR_PACKAGES]
+    ours = [str(Path(__file__).parents[1] / name) for name in OUR_PACKAGES]
     libraries = [*ours, *map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))]
     frames = [
         frame

@@ -2,7 +2,6 @@
 
 import inspect
 import json
-import math
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
@@ -15,7 +14,6 @@ from typing import Annotated, Any, ClassVar, get_origin, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import AllowInfNan, ConfigDict, PydanticUserError, TypeAdapter, ValidationError
-from pydantic_core import to_jsonable_python
 
 from protocol.errors import UserError, unknown
 
@@ -100,9 +98,13 @@ def param(
     return Parameter(default, doc, low, high, tune, name)
 
 
-@cache
 def parameters_of(strategy: type) -> Mapping[str, Parameter]:
     """The declared parameters, by public name. A subclass may give one a new default, keeping the rest."""
+    return _read_declarations(strategy)
+
+
+@cache
+def _read_declarations(strategy: type) -> Mapping[str, Parameter]:
     declared: dict[str, Parameter] = {}
     hints: dict[str, tuple[Any, type]] = {}
     for owner in reversed(strategy.__mro__):
@@ -160,13 +162,3 @@ def parse_values(strategy: type, values: Mapping[str, Any], folder: Path) -> dic
             raise UserError(f"{parameter.name} is given twice")
         parsed[parameter.name] = parameter.parse(value, folder)
     return parsed
-
-
-def as_json(value: Any) -> Any:
-    """A parameter's value as JSON can hold it, in a form that `Parameter.parse` reads back."""
-    value = to_jsonable_python(value, fallback=lambda v: v.tolist() if hasattr(v, "tolist") else repr(v))
-    if isinstance(value, list):
-        return [as_json(item) for item in value]
-    if isinstance(value, dict):
-        return {key: as_json(item) for key, item in value.items()}
-    return str(value) if isinstance(value, float) and not math.isfinite(value) else value

@@ -64,7 +64,7 @@ class PluginFiles(MetaPathFinder, Loader):
     def load(self) -> ModuleType:
         return import_module(f"{self.package}.{_MAIN}")
 
-    def find_spec(self, fullname: str, *_: object) -> ModuleSpec | None:  # type: ignore[override]
+    def find_spec(self, fullname: str, *_: object) -> ModuleSpec | None:
         package, _dot, name = fullname.partition(".")
         if package != self.package or (name and not self._holds(name)):
             return None

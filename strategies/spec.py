@@ -91,7 +91,8 @@ class Spec:
     def resolved(self, year: int) -> dict[str, Any]:
         """Every parameter's value, by public name, in a game under that year's rules."""
         defaults = {name: parameter.default for name, parameter in parameters_of(self.strategy).items()}
-        return {**defaults, **({} if self.own_genome else _shipped(self.strategy, year)), **self.values}
+        strategy: type = self.strategy
+        return {**defaults, **({} if self.own_genome else _shipped(strategy, year)), **self.values}
 
 
 SpecLike = Spec | str | type[Strategy]

@@ -29,7 +29,7 @@ def spaces(encoding: type[Encoding]) -> tuple[Box, Box]:
     )
 
 
-class AdAuctionEnv(gymnasium.Env[Observations, Any]):
+class AdAuctionEnv(gymnasium.Env[Any, Any]):
     """An episode is a game and a step is a day. Seats that `rivals` leaves empty get `dummy`."""
 
     def __init__(
@@ -54,7 +54,7 @@ class AdAuctionEnv(gymnasium.Env[Observations, Any]):
         return observations[0], rewards.item(), self._episodes.over, False, info
 
 
-class AdAuctionVectorEnv(VectorEnv[Observations, Any, Any]):
+class AdAuctionVectorEnv(VectorEnv[Any, Any, Any]):
     """`num_envs` games in one batch. They end together, and the step after that starts the next ones."""
 
     def __init__(

@@ -1,3 +1,5 @@
+import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +9,9 @@ import pytest
 
 import sim
 from protocol import TOTALS, BidBundle, Rules, UserError
+from sim.batch import play_out
+from sim.capacities import rotated
+from sim.self_play import line_up
 from strategies import Encoding, Policy, Strategy
 
 gymnasium = pytest.importorskip("gymnasium")
@@ -131,7 +136,7 @@ def test_a_policy_needs_no_extra_and_an_environment_names_it():
     assert result.stdout == "loaded\n" and "tacaa[rl]" in result.stderr.splitlines()[-1]
 
 
-def test_the_example_learns(tmp_path):
+def test_the_example_learns_and_plays_live(tmp_path):
     genome = tmp_path / "policy.json"
     subprocess.run([sys.executable, EXAMPLES / "train_policy.py", genome, "--rounds", "4"], check=True)
     plugin = str(EXAMPLES / "linear_policy.py")
@@ -140,3 +145,16 @@ def test_the_example_learns(tmp_path):
         for spec in (plugin, f"{plugin}:genome={genome}")
     )
     assert after > 1.1 * before
+
+    tacaa, spec = [sys.executable, "-c", "import agent; agent.main()"], f"{plugin}:genome={genome}"
+    serve = [*tacaa, "serve", "--port=0", "--seed=3", "--timeout=120"]
+    with subprocess.Popen(serve, stderr=subprocess.PIPE, text=True, cwd=tmp_path) as server:
+        try:
+            port = next(found[1] for line in server.stderr if (found := re.search(r"127.0.0.1:(\d+)", line)))
+            play = [*tacaa, "play", f"--port={port}", f"--strategy={spec}", "--json"]
+            live = json.loads(subprocess.check_output(play, cwd=tmp_path))
+        finally:
+            server.kill()
+    market = sim.Market(Rules(), 3, [0], rotated(Rules(), 3, 0))  # as the server deals it
+    play_out(lambda: market, line_up([spec]), range(8))
+    assert live["profit"] == pytest.approx(market.totals[0, 0, 0], abs=0.01)
