@@ -25,7 +25,7 @@ _SCALE = {2009: 1.1, 2010: 2.75}
 
 
 def default_field(year: int) -> list[str]:
-    """The bidders of the shipped models' games. Their parameters are spelt out, so that defaults may change."""
+    """The bidders of the shipped models' games. Parameters are spelt out, as defaults may change."""
     return [
         f"value:share={0.8 * _SCALE[year] * share:.3f},max_share={_SCALE[year] * share:.3f},"
         f"load={load},focus={focus},gain=0.3,opening=share"

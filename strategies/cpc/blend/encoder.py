@@ -31,7 +31,7 @@ def embed(texts: Sequence[str]) -> NDArray[np.float16]:
     """A unit vector for each text."""
     tokenizer, session = _load()
     vectors = np.empty((len(texts), DIMENSIONS), np.float32)
-    # One at a time: the 8-bit network scales a batch as a whole, so a price would depend on the rows beside it.
+    # One at a time: the 8-bit network scales a batch as a whole, so a price would depend on other rows.
     for row, text in enumerate(texts):
         ids = np.array([tokenizer.encode(text).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}

@@ -120,9 +120,17 @@ def _features(evidence: Evidence, attention: Floats) -> Floats:
 def _boost(features: Floats, target: Floats, quantile: float) -> Any:
     lightgbm = library("lightgbm")
     settings = {
-        **{"objective": "quantile", "alpha": quantile, "learning_rate": 0.08, "feature_fraction": 0.5},
-        **{"num_leaves": int(np.clip(len(target) // 500, 2, 31)), "min_data_in_leaf": 50, "max_bin": 127},
-        **{"num_threads": 1, "force_col_wise": True, "feature_pre_filter": False, "verbose": -1},
+        "objective": "quantile",
+        "alpha": quantile,
+        "learning_rate": 0.08,
+        "feature_fraction": 0.5,
+        "num_leaves": int(np.clip(len(target) // 500, 2, 31)),
+        "min_data_in_leaf": 50,
+        "max_bin": 127,
+        "num_threads": 1,
+        "force_col_wise": True,
+        "feature_pre_filter": False,
+        "verbose": -1,
     }
     return lightgbm.train(
         settings, lightgbm.Dataset(features, target), int(np.clip(len(target) // 10, 10, 150))

@@ -27,8 +27,12 @@ def save_cpc_model(
     """`about` is kept beside the model; its `currency` is checked when the model is evaluated."""
     refuse_overwrite(Path(path), overwrite)
     header = {
-        **{"format": FORMAT, "format_version": FORMAT_VERSION, "tacaa_version": VERSION},
-        **{"seed": model.random_state, "encoder": encoder_digest(), "about": dict(about or {})},
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "tacaa_version": VERSION,
+        "seed": model.random_state,
+        "encoder": encoder_digest(),
+        "about": dict(about or {}),
         "trees": [trees.model_to_string() for trees in model.judge_.trees],
     }
     arrays = {

@@ -39,7 +39,7 @@ class Estimates(NamedTuple):
 
 
 class CpcRegressor(RegressorMixin, BaseEstimator):
-    """Predicts a keyword's cost per click from its text. `n_jobs` is the number of threads; -1 is one a core."""
+    """Predicts a keyword's cost per click from its text. `n_jobs` counts threads; -1 is one a core."""
 
     def __init__(self, random_state: int = 0, n_jobs: int = -1) -> None:
         self.random_state = random_state

@@ -18,7 +18,7 @@ _KEYWORD = (
 _PRICE = (
     r"((avg|average|mean|est|estimated|durchschn|gem|sr) )?(cpc|cost (per )?click|price per click)"
     r"( (avg|average|medio|med|prom|moy|moyen))?|cost[eo] por clic|custo por clique|cout par clic"
-    r"|kosten pro klick|klickpreis|(средняя |сред )?цена (за клик|клика)|平均クリック単価",  # noqa: RUF001
+    r"|kosten pro klick|klickpreis|(средняя |сред )?цена (за клик|клика)|平均クリック単価",
     r"top of page bid high( range)?|high top of page bid|suggested bid|top of page cpc"
     r"|(puja|oferta|lance|enchere|gebot|offerta) .*(alt[oa]|haute|oberer bereich|superiore?|maiores valores)",
     # Bids, ranges and changes are about prices without being one, and micros are another unit.

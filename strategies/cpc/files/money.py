@@ -8,8 +8,12 @@ from typing import NamedTuple
 
 from protocol.errors import UserError
 
-_CODES = """AED ARS AUD BDT BGN BOB BRL BYN CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR JPY KES
-KRW KZT LKR MAD MXN MYR NGN NOK NZD PEN PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR"""
+_CODES = """AED ARS AUD BDT BGN BOB BRL BYN CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR JPY
+KES KRW KZT LKR MAD MXN MYR NGN NOK NZD PEN PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TRY TWD UAH USD VND
+ZAR"""
+_SIGNS = """€=EUR euro=EUR £=GBP ₹=INR ₽=RUB руб=RUB ₩=KRW ₺=TRY ₫=VND ₴=UAH ₪=ILS ₱=PHP ฿=THB ₦=NGN zł=PLN
+kč=CZK rp=IDR rm=MYR 円=JPY us$=USD a$=AUD au$=AUD c$=CAD ca$=CAD r$=BRL mx$=MXN nz$=NZD hk$=HKD s$=SGD
+nt$=TWD"""  # noqa: RUF001
 #: Signs that several currencies share.
 _SHARED = {
     "$": {"USD", "ARS", "AUD", "CAD", "CLP", "COP", "HKD", "MXN", "NZD", "SGD", "TWD"},
@@ -20,10 +24,7 @@ _SHARED = {
 _MARKS = {
     **{code.lower(): code for code in _CODES.split()},
     **{sign: sign for sign in _SHARED},
-    **{"€": "EUR", "£": "GBP", "₹": "INR", "₽": "RUB", "руб": "RUB", "₩": "KRW", "₺": "TRY", "₫": "VND"},  # noqa: RUF001
-    **{"₴": "UAH", "₪": "ILS", "₱": "PHP", "฿": "THB", "₦": "NGN", "zł": "PLN", "kč": "CZK", "rp": "IDR"},
-    **{"us$": "USD", "a$": "AUD", "au$": "AUD", "c$": "CAD", "ca$": "CAD", "r$": "BRL", "mx$": "MXN"},
-    **{"nz$": "NZD", "hk$": "HKD", "s$": "SGD", "nt$": "TWD", "rm": "MYR", "euro": "EUR", "円": "JPY"},
+    **dict(pair.split("=") for pair in _SIGNS.split()),
 }
 _LETTER = r"[^\W\d_]"
 MARK = re.compile(

@@ -17,8 +17,8 @@ MAX_KEYWORD_LENGTH = 500
 MAX_PRICE = 1e9
 # "total wine" is a keyword; "Total", "Total: Account" and "Total - Search" are sums.
 _TOTAL = re.compile(
-    r"(Grand [Tt]otal|Sub-?total|Total[es]?|TOTALS?|Totaal|Gesamt|Summe|Итого|Всего|合計)\s*($|:|[-\u2013\u2014]\s)"  # noqa: RUF001
-    r"|total:"
+    r"(Grand [Tt]otal|Sub-?total|Total[es]?|TOTALS?|Totaal|Gesamt|Summe|Итого|Всего|合計)"  # noqa: RUF001
+    r"\s*($|:|[-\u2013\u2014]\s)|total:"
 )
 _BLANKS = {"", "-", "--", "\u2013", "\u2014", "n/a", "na", "nan", "null", "none"}
 

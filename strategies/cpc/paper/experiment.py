@@ -72,7 +72,10 @@ def compare_cpc(
         return {name: 1 - score[name] / baseline[name] if baseline[name] else 0.0 for name in METRICS}
 
     return {
-        **{"seed": seed, "train_rows": len(train), "test_rows": len(test), **options},
+        "seed": seed,
+        "train_rows": len(train),
+        "test_rows": len(test),
+        **options,
         "best": {"learner": learner, "features": levels},
         "results": [
             {"learner": a, "features": b, **against_best(guess)} for (a, b), guess in predicted.items()

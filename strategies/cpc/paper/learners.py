@@ -1,4 +1,4 @@
-"""The paper's eight learners (its section 4.2), as one scikit-learn estimator over KeywordFeatures' output."""
+"""The paper's eight learners (its section 4.2), as one estimator over KeywordFeatures' output."""
 
 import warnings
 from collections.abc import Callable
@@ -113,7 +113,7 @@ class PaperRegressor(RegressorMixin, BaseEstimator):
 
 
 def _search_grid(X: Any, target: Floats, seed: int) -> dict[str, float]:
-    """C, gamma and epsilon by cross-validation on a sample, with C and epsilon in units of the prices' spread."""
+    """C, gamma and epsilon, cross-validated on a sample. C and epsilon scale with the prices' spread."""
     rows = np.random.default_rng(seed).permutation(len(target))[:_GRID_ROWS]
     spread = float(np.mean(np.abs(target - np.median(target)))) or 1.0
     grid = {"C": spread * np.array([0.5, 2, 8, 32]), "epsilon": spread * np.array([0.03, 0.2])}

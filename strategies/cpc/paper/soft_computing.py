@@ -10,7 +10,7 @@ from strategies.cpc.extra import library
 
 
 class GeneticProgramming(RegressorMixin, BaseEstimator):
-    """Evolves a formula with gplearn. Fitness is MAPE, or the absolute error if the targets are log prices."""
+    """Evolves a formula with gplearn. Fitness is MAPE, or the absolute error for log prices."""
 
     def __init__(
         self, population: int = 2000, generations: int = 25, relative: bool = True, random_state: int = 0

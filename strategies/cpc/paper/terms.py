@@ -15,6 +15,6 @@ def topic_runs(words: Words, entities: Sequence[Span]) -> list[Words]:
 
 
 def build_lexicon(runs: Iterable[Words]) -> frozenset[Words]:
-    """Each run is a term, and so are its two parts: its head, which comes last, and what modifies the head."""
+    """Each run is a term, and so are its two parts: its head, which comes last, and the head's modifier."""
     phrases = {run[-MAX_PHRASE_WORDS:] for run in runs}
     return frozenset(term for phrase in phrases for term in (phrase, phrase[:-1], phrase[-1:]) if term)
