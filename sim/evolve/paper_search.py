@@ -32,6 +32,10 @@ class PaperSearch(Search):
     ) -> None:
         if not issubclass(start.strategy, StateMachine) or start.values.get("encoding", "paper") != "paper":
             raise UserError(f"the paper preset evolves only the paper's `fsm`; drop it to tune {start.text}")
+        if np.any(start.values.get("genes", 0)):
+            raise UserError(
+                "the paper preset starts from random genes; the default preset can improve given ones"
+            )
         self._settings, self._start, self._checkpoint, self._workers = settings, start, checkpoint, workers
         self._rules = Rules.of(**settings.rules)
         self._fittest: dict[int, tuple[Floats, float]] = {}  # by run, of its latest generation

@@ -1,6 +1,7 @@
 """From the options given, and from what the run's folder already holds, to the run that is to be made."""
 
 import hashlib
+import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
@@ -30,12 +31,18 @@ class Plan:
     def fingerprint(self) -> str:
         """Changes with what decides a game's result, such as a plugin's text or a genome's values."""
         year = self.settings.rules["year"]
-        seats = [
-            (spec.origin.source if isinstance(spec.origin, PluginFile) else spec.name, spec.resolved(year))
-            for spec in (self.start, *self.field)
-        ]
+        seats = [(_source(spec), spec.resolved(year)) for spec in (self.start, *self.field)]
         options = self.settings.model_dump(exclude={"generations"})
         return hashlib.sha256(repr((VERSION, options, seats)).encode()).hexdigest()[:16]
+
+
+def _source(spec: Spec) -> str:
+    if isinstance(spec.origin, PluginFile):
+        return spec.origin.source
+    try:
+        return inspect.getsource(spec.origin)
+    except (OSError, TypeError):  # a class typed at the prompt
+        return spec.name
 
 
 def plan_run(out: Path | str, resume: bool = False, overwrite: bool = False, **options: Any) -> Plan:

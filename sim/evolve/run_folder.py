@@ -1,7 +1,6 @@
 """The files of a training run: writing them, and reading them back."""
 
 import csv
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,11 +76,7 @@ def write_positions(folder: Path, positions: Floats) -> None:
 
 def write_spec(path: Path, spec: Spec, year: int, **provenance: Any) -> None:
     """Store every value, tuned or not: the genome then plays the same when defaults change."""
-    values = {
-        name: str(value) if isinstance(value, float) and math.isinf(value) else value  # JSON has no infinity
-        for name, value in spec.resolved(year).items()
-    }
-    genome.write_genome(path, spec.name, values, **provenance)
+    genome.write_genome(path, spec.name, spec.resolved(year), **provenance)
 
 
 def _write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -67,10 +67,14 @@ class Space:
 
 def _chosen(spec: Spec, values: dict[str, Any], names: Sequence[str]) -> list[Parameter]:
     declared = parameters_of(spec.strategy)
+    # A strategy with several modes can say which of its parameters the chosen mode reads.
+    in_use = getattr(spec.strategy, "parameters_in_use", lambda values: declared)(values)
 
     def obstacle(parameter: Parameter) -> str | None:
         if not parameter.per_row:
             return "it is not a float, an int or a Vector"
+        if parameter.name not in in_use:
+            return f"{spec.text} makes no use of it"
         if not np.isfinite(values[parameter.name]).all():
             return f"give it a finite value to start from, as in {spec.name}:{parameter.name}=100"
         if parameter.low is not None and parameter.low == parameter.high:
@@ -78,9 +82,7 @@ def _chosen(spec: Spec, values: dict[str, Any], names: Sequence[str]) -> list[Pa
         return None
 
     if not names:
-        # A strategy with several modes can say which of its parameters the chosen mode reads.
-        read = getattr(spec.strategy, "parameters_in_use", lambda values: declared)(values)
-        chosen = [p for p in declared.values() if p.tune and p.name in read and not obstacle(p)]
+        chosen = [p for p in declared.values() if p.tune and not obstacle(p)]
         if not chosen:
             raise UserError(f"{spec.name} declares no finite float, int or Vector parameter to tune")
         return chosen

@@ -21,7 +21,7 @@ _CUT_SHORT = 0.97
 
 
 class Outlook:
-    """For a batch. `effort` is the logarithm of a factor on all bids; `elasticity` is demand's answer to it."""
+    """For a batch. Effort is the logarithm of a factor on all bids; `elasticity` is demand's answer."""
 
     def __init__(self, game: GameInfo, elasticity: Floats, bids: Floats) -> None:
         self._game, self._elasticity = game, elasticity

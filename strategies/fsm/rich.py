@@ -1,4 +1,4 @@
-"""A machine with richer states: tomorrow's backorder, the calendar, the demand on offer, and nine query kinds.
+"""A machine with richer states: tomorrow's backorder, the calendar, demand on offer, and nine query kinds.
 
 Its tables hold logarithms, and add up. Two of its outputs are new: sorting ads and a spend limit.
 """
