@@ -1,6 +1,6 @@
 """Writes a game as a log that the official parser opens. Clicks and sales appear as daily sums only."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from urllib.parse import urlencode
 
 from protocol.bundle import BidBundle
@@ -57,7 +57,7 @@ class LogWriter:
         """By seat, the reports delivered on a day and the bundles that stand at its end."""
         day = reports[0].day
         self._time = self._start_time + 1000 * self._rules.seconds_per_day * day
-        records = [Node("nextTimeUnit", {"unit": day, "time": self._time})]
+        records = [*_payments(reports), Node("nextTimeUnit", {"unit": day, "time": self._time})]
         messages = []
         for seat, own in enumerate(reports):
             index = FIRST_ADVERTISER + seat
@@ -111,6 +111,14 @@ class LogWriter:
 
     def _frame(self, records: Iterable[Node]) -> None:
         self._write(frame(self._nodes.write(records)))
+
+
+def _payments(reports: Sequence[DailyReports]) -> Iterator[Node]:
+    """Yesterday's sums, from which the official parser adds up cost and revenue."""
+    for index, own in enumerate(reports, FIRST_ADVERTISER):
+        for source, recipient, amounts in ((index, PUBLISHER, own.cost), (USERS, index, own.revenue)):
+            if amount := float(amounts.sum()):
+                yield Node("transaction", {"source": source, "recipient": recipient, "amount": amount})
 
 
 def _object(agent: int, kind: Update, content: Node) -> Node:

@@ -9,7 +9,7 @@ from typing import Self
 from protocol import UserError
 from protocol.storage import read_document, write_document
 
-MAX_NAME_LENGTH = 64
+MAX_NAME_LENGTH = 80
 MAX_OPEN_NAMES = 10_000
 _KIND, _FORMAT = "accounts", 1
 _SALT_BYTES, _HASH_BYTES = 16, 32

@@ -12,6 +12,7 @@ from protocol.wire.messages import Message, MessageReader, MessageWriter
 MAX_FRAME_BYTES = 64 << 10  # a full bundle has about 1.3 KiB
 #: What a client may send within one second. The count starts afresh with each game day.
 MAX_FRAMES, MAX_BYTES = 500, 256 << 10
+MAX_STRANGER_BYTES = 8 << 10  # in place of MAX_BYTES, until it has logged in
 MAX_UNSENT_BYTES = 2 << 20
 CLOSING_SECONDS = 2.0
 
@@ -25,6 +26,7 @@ class Connection(Protocol):
         self._reader, self._writer = MessageReader(), MessageWriter()
         self._unsent: int | None = None  # written since the socket last stopped taking bytes
         self.open = True
+        self.name: str | None = None  # once logged in
         self.renew_allowance()
 
     def received(self, message: Message) -> None:
@@ -70,8 +72,10 @@ class Connection(Protocol):
         if self._reactor.seconds() > self._counted_since + 1:
             self.renew_allowance()
         self._bytes_in += len(data)
-        if self._bytes_in > MAX_BYTES:
-            self.drop(f"it sent over {MAX_BYTES >> 10} KiB in a second")
+        limit = MAX_STRANGER_BYTES if self.name is None else MAX_BYTES
+        if self._bytes_in > limit:
+            self.drop(f"it sent over {limit >> 10} KiB in a second")
+            return
         try:
             for payload in self._frames.feed(data):
                 if not self.open:

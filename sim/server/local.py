@@ -6,15 +6,17 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from threading import Thread
 
-from protocol import BidBundle, DailyReports
+from protocol import BidBundle, DailyReports, UserError
 from sim.server.alarm import Alarm
 from sim.server.seat import Seat
-from strategies.players import Player, StrategyFault
+from strategies.players import Player
 from strategies.spec import Spec
+
+LEAST_OVERRUN = 10.0  # however short the days are, an answer may be this late before the game is forfeit
 
 
 class LocalEntrant:
-    """If the strategy raises, returns nonsense or overruns `timeout`, it bids nothing from then on."""
+    """A day waits `timeout` for it. If it raises, returns nonsense or hangs, it bids nothing from then on."""
 
     remote = False
 
@@ -24,9 +26,9 @@ class LocalEntrant:
         self.forfeit: str | None = None
         self.missed_days = 0
         self._inbox: SimpleQueue[DailyReports | None] = SimpleQueue()
-        self._unanswered: deque[tuple[int, float]] = deque()  # each day, and when its answer is due
+        self._unanswered: deque[tuple[int, float]] = deque()  # each day, and when it opened
         self._thread = Thread(target=self._think, name=f"seat {self.name}", daemon=True)
-        self._playing = True
+        self._playing, self._raised = True, False
 
     def sit(self, seat: Seat) -> None:
         self._seat = seat
@@ -35,19 +37,20 @@ class LocalEntrant:
     def open_day(self) -> None:
         if self._playing:
             reports = self._seat.reports()
-            self._unanswered.append((reports.day, self._alarm.now() + self._timeout))
+            self._unanswered.append((reports.day, self._alarm.now()))
             self._inbox.put(reports)
 
     def deadline(self) -> float:
-        return self._unanswered[0][1] if self._unanswered else 0.0
+        return self._unanswered[-1][1] + self._timeout if self._unanswered else 0.0
 
     def close_day(self) -> None:
-        if self._unanswered and self.deadline() <= self._alarm.now():
-            self._fail(f"no answer within {self._timeout:g} s")
+        limit = max(self._timeout, LEAST_OVERRUN)
+        if self._unanswered and self._unanswered[0][1] + limit <= self._alarm.now():
+            self._fail(f"no answer within {limit:g} s")
         self.missed_days += bool(self._unanswered or self.forfeit) and not self._seat.last_day
 
     def leave(self) -> None:
-        if self._playing and self._unanswered and self._thread.is_alive():
+        if self._playing and self._unanswered and not self._raised:
             # Left alone, a strategy in an endless loop would slow every later game.
             thread = ctypes.c_ulong(self._thread.ident or 0)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(SystemExit))
@@ -61,7 +64,8 @@ class LocalEntrant:
             player = Player(self._spec, self._seat.info, self._seat.strategy_seed)
             while self._playing and (reports := self._inbox.get()) is not None:
                 reply(self._answer, player.bid(reports))
-        except StrategyFault as fault:
+        except UserError as fault:
+            self._raised = True
             reply(self._fail, str(fault))
 
     def _answer(self, bundle: BidBundle) -> None:

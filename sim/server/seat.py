@@ -10,6 +10,9 @@ from protocol.hosting import ADDRESSES
 from sim.market import Market
 from sim.seeds import strategy_seed
 
+MAX_BID = 1e6  # a higher one counts as this, so that no balance can overflow
+MAX_LIMIT = 1e15  # no day can cost more, and Java agents send the largest double to mean no limit
+
 
 class Seat:
     """An entrant's only way into the market."""
@@ -32,7 +35,9 @@ class Seat:
         return self._market.standing(self._place).row(0)
 
     def submit(self, bundle: BidBundle) -> None:
-        self._market.apply(self._place, bundle)
+        limit = bundle.campaign_limit if bundle.campaign_limit <= MAX_LIMIT else np.inf
+        bounded = replace(bundle, bids=np.minimum(bundle.bids, MAX_BID), campaign_limit=limit)
+        self._market.apply(self._place, bounded)
 
 
 class Entrant(Protocol):

@@ -38,24 +38,29 @@ async def play_series(
         lobby.start_game(game)
         deal = plan.deal(game)
         on_game(await play_game(plan, game, deal, [*map(entrant, deal.entrants)], alarm))
+        # After the last game too: hanging up on an agent that is still writing could cost it its score.
+        await _let_finish(lobby)
     for session in list(lobby.sessions):
         session.close()
     await alarm.until(lambda: math.inf if lobby.sessions else 0)
 
 
-async def _gather(lobby: Lobby, note: Callable[[str], object]) -> None:
-    """Wait briefly for those who were there, and for as long as it takes if nobody is left."""
-    alarm = lobby.alarm
+async def _let_finish(lobby: Lobby) -> None:
+    """Wait briefly for the connected agents to ask for another game, or to quit."""
     expected = [entrant for entrant in lobby.roster if entrant.connection]
-    limit = alarm.now() + BETWEEN_GAMES
-    await alarm.until(lambda: 0 if all(each.ready or each.resigned for each in expected) else limit)
+    limit = lobby.alarm.now() + BETWEEN_GAMES
+    await lobby.alarm.until(lambda: 0 if all(each.ready or each.resigned for each in expected) else limit)
+
+
+async def _gather(lobby: Lobby, note: Callable[[str], object]) -> None:
+    """Wait for as long as it takes if nobody is left, and give absentees' places to newcomers."""
 
     def anyone() -> bool:
         return any(entrant.connection for entrant in lobby.entrants.values())
 
     if not anyone():
         note(f"No agent is connected; game {lobby.next_game} waits for one.")
-        await alarm.until(lambda: 0 if anyone() else math.inf)
+        await lobby.alarm.until(lambda: 0 if anyone() else math.inf)
     newcomers = [entrant for entrant in lobby.entrants.values() if entrant not in lobby.roster]
     for place, absent in enumerate(lobby.roster):
         if newcomers and not absent.connection:

@@ -20,7 +20,6 @@ class Session(Connection):
     def __init__(self, lobby: "Lobby") -> None:
         super().__init__(lobby.alarm.reactor)
         self._lobby = lobby
-        self.name: str | None = None  # once logged in
         self._tried_login = False
         self._held: list[Message] | None = None
         self._idle: Any = None
