@@ -1,6 +1,6 @@
 """Time and memory of the default keyword model, on made-up keywords.
 
-python benchmarks/keywords.py --train 1200000 --predict 1000000
+python benchmarks/keywords.py --train 1200000 --predict 1000000 --fast
 """
 
 import resource
@@ -46,8 +46,8 @@ def timed(label: str) -> Iterator[None]:
     )
 
 
-def main(train: int = 20_000, predict: int = 20_000, workers: int = -1) -> None:
-    model = CpcRegressor(n_jobs=workers)
+def main(train: int = 20_000, predict: int = 20_000, workers: int = -1, fast: bool = False) -> None:
+    model = CpcRegressor(n_jobs=workers, fast=fast)
     keywords, prices = made_up(train, seed=1)
     with timed(f"train on {train:,}"):
         model.fit(keywords, prices)

@@ -92,6 +92,7 @@ def train(
     context: typer.Context,
     files: Files,
     out: Annotated[Path, Option(help="Where to save the model.")],
+    fast: Annotated[bool, Option("--fast", help="Embed single words: quicker, a little less exact.")] = False,
     keyword_column: KeywordColumn = None,
     cpc_column: CpcColumn = None,
     decimal: Decimal = None,
@@ -109,7 +110,7 @@ def train(
     keywords, prices, currency = join_files(_read(files, context))
     from strategies import CpcRegressor, save_cpc_model
 
-    model = CpcRegressor(_seeded(seed), workers or -1)
+    model = CpcRegressor(_seeded(seed), workers or -1, fast)
     with progress(len(keywords), "keywords") as advance:
         model.fit(keywords, prices, advance)
     about = {"rows": len(keywords), "currency": currency, "files": [path.name for path in files]}

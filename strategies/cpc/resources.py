@@ -18,7 +18,8 @@ from strategies.cpc.extra import library
 WORDNET_FILES = ("data.noun", "cntlist.rev", "noun.exc")
 NLTK_WORDNET = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip"
 ENCODER = "Xenova/all-MiniLM-L6-v2"
-ENCODER_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+# Not the 8-bit network: it scales a batch as a whole, so a price would depend on the rows beside it.
+ENCODER_FILES = ("tokenizer.json", "onnx/model.onnx")
 _TIMEOUT = 300
 
 

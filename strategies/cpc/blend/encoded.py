@@ -1,6 +1,6 @@
 """Keywords as the default model sees them. Nothing here depends on training."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import pairwise
@@ -11,24 +11,24 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.feature_extraction import FeatureHasher
 
-from strategies.cpc.blend.encoder import embed
+from strategies.cpc.blend.encoder import Vectors
 from strategies.cpc.text import Words, twin_key
 
 
 @dataclass(frozen=True, eq=False)
 class Encoded:
-    vectors: NDArray[np.float16]
+    vectors: Vectors
     word_grams: Any  # hashed words and pairs of words
     letter_grams: Any  # hashed runs of 3 to 5 letters within a word
     twins: NDArray[np.int64]  # equal for near twins
     lengths: NDArray[np.int64]
 
     @classmethod
-    def of(cls, keywords: Sequence[Words], buckets: int) -> Self:
+    def of(cls, keywords: Sequence[Words], buckets: int, embed: Callable[[Sequence[Words]], Vectors]) -> Self:
         hasher = FeatureHasher(buckets, input_type="string", alternate_sign=False, dtype=np.float32)
         digests = b"".join(blake2b(twin_key(words).encode(), digest_size=8).digest() for words in keywords)
         return cls(
-            embed([" ".join(words) for words in keywords]),
+            embed(keywords),
             hasher.transform([*words, *map(" ".join, pairwise(words))] for words in keywords),
             hasher.transform(map(_letter_grams, keywords)),
             np.frombuffer(digests, "<i8"),

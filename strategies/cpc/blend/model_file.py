@@ -31,6 +31,7 @@ def save_cpc_model(
         "format_version": FORMAT_VERSION,
         "tacaa_version": VERSION,
         "seed": model.random_state,
+        "fast": model.fast,
         "encoder": encoder_digest(),
         "about": dict(about or {}),
         "trees": [trees.model_to_string() for trees in model.judge_.trees],
@@ -56,7 +57,7 @@ def load_cpc_model(path: str | Path) -> tuple[CpcRegressor, dict[str, Any]]:
             arrays = dict(stored)
         header = json.loads(arrays.pop("header").tobytes())
         _check(header, path)
-        model = CpcRegressor(header["seed"])
+        model = CpcRegressor(header["seed"], fast=header["fast"])
         trees = [lightgbm.Booster(model_str=text) for text in header["trees"]]
         model.judge_ = Judge(arrays.pop("attention"), trees, arrays.pop("price_range"), arrays.pop("margin"))
         model.witnesses_ = Witnesses(**{**arrays, "index": faiss.deserialize_index(arrays["index"])})

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from statistics import median
 from typing import Any, NamedTuple, Self
 
@@ -14,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from protocol.errors import UserError
 from protocol.queries import Floats
 from strategies.cpc.blend.encoded import Encoded
+from strategies.cpc.blend.encoder import WordByWord, embed
 from strategies.cpc.blend.judge import Judge
 from strategies.cpc.blend.witnesses import Evidence, Witnesses
 from strategies.cpc.extra import library
@@ -39,19 +41,23 @@ class Estimates(NamedTuple):
 
 
 class CpcRegressor(RegressorMixin, BaseEstimator):
-    """Predicts a keyword's cost per click from its text. `n_jobs` counts threads; -1 is one a core."""
+    """Predicts a keyword's cost per click from its text.
 
-    def __init__(self, random_state: int = 0, n_jobs: int = -1) -> None:
+    `n_jobs` counts threads; -1 is one a core. `fast` embeds words instead of whole keywords.
+    """
+
+    def __init__(self, random_state: int = 0, n_jobs: int = -1, fast: bool = False) -> None:
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.fast = fast
 
     def fit(self, X: Iterable[str], y: ArrayLike, progress: Progress = None) -> Self:
         """`progress` is told how many more keywords have been read, which is most of the work."""
         for name in ("faiss", "lightgbm"):
             library(name)  # a missing one must show before the wait
         keywords, prices = _distinct(as_words(X), np.asarray(y, float), self.random_state)
-        buckets = 2 ** min(len(keywords).bit_length() + 3, 22)
-        encoded = Encoded.joined(list(self._in_chunks(lambda w: Encoded.of(w, buckets), keywords, progress)))
+        encode = self._encoder(buckets=2 ** min(len(keywords).bit_length() + 3, 22))
+        encoded = Encoded.joined(list(self._in_chunks(encode, keywords, progress)))
         heard: list[Evidence] = []
         size, judged = min(-(-len(prices) // _FOLDS), _JUDGE_ROWS), 0
         while judged < min(len(prices), _JUDGE_ROWS):
@@ -66,15 +72,19 @@ class CpcRegressor(RegressorMixin, BaseEstimator):
 
     def estimate(self, X: Iterable[str], progress: Progress = None) -> Estimates:
         check_is_fitted(self)
+        encode = self._encoder(buckets=len(self.witnesses_.rarity) // 2)
 
         def decide(keywords: Sequence[Words]) -> Estimates:
-            evidence = self.witnesses_.hear(Encoded.of(keywords, len(self.witnesses_.rarity) // 2))
+            evidence = self.witnesses_.hear(encode(keywords))
             low, middle, high = np.exp(self.judge_.decide(evidence))
             return Estimates(middle, low, high, evidence.similarity[:, 0].copy(), evidence.twin.any(axis=1))
 
         none = Estimates(*np.empty((4, 0)), np.empty(0, bool))  # type: ignore[call-arg]
         parts = self._in_chunks(decide, as_words(X), progress)
         return Estimates(*map(np.concatenate, zip(none, *parts, strict=True)))
+
+    def _encoder(self, buckets: int) -> Callable[[Sequence[Words]], Encoded]:
+        return partial(Encoded.of, buckets=buckets, embed=WordByWord() if self.fast else embed)
 
     def _hear_held_out(self, encoded: Encoded, prices: Floats, fold: slice) -> list[Evidence]:
         others = np.delete(np.arange(len(prices)), fold)

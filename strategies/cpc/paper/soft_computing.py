@@ -24,6 +24,9 @@ class GeneticProgramming(RegressorMixin, BaseEstimator):
         search = library("gplearn.genetic").SymbolicRegressor(
             population_size=self.population, warm_start=True, low_memory=True, random_state=self.random_state
         )
+        # Its constants lie between -1 and 1, so the targets are brought there. Neither fitness minds.
+        self.scale_, self.offset_ = (np.median(y), 0.0) if self.relative else (1.0, np.median(y))
+        y = (y - self.offset_) / self.scale_
         elite = None
         for generation in range(1, self.generations + 1):
             # The absolute error weighted by 1 / price is proportional to MAPE.
@@ -37,7 +40,7 @@ class GeneticProgramming(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, X: Floats) -> Floats:
-        return self.program_.execute(X)
+        return self.program_.execute(X) * self.scale_ + self.offset_
 
 
 class NeuroFuzzy(RegressorMixin, BaseEstimator):

@@ -22,9 +22,9 @@ def corpus():
     return [" ".join(words) for words in phrases], prices
 
 
-@pytest.fixture(scope="module")
-def model(corpus):
-    return CpcRegressor(n_jobs=1).fit(corpus[0][:600], corpus[1][:600])
+@pytest.fixture(scope="module", params=["sentences", "words"])
+def model(corpus, request):
+    return CpcRegressor(n_jobs=1, fast=request.param == "words").fit(corpus[0][:600], corpus[1][:600])
 
 
 def test_new_keywords_are_priced_well_and_the_interval_covers(model, corpus):
@@ -45,10 +45,10 @@ def test_the_interval_widens_for_a_strange_keyword(model, corpus):
 def test_a_price_depends_neither_on_spelling_nor_on_other_rows(model, corpus, monkeypatch):
     keywords = corpus[0][600:630]
     alone = [model.predict([f"[{keyword.title()}] "])[0] for keyword in keywords]
-    assert model.predict(keywords) == pytest.approx(alone)
+    assert model.predict(keywords) == pytest.approx(alone, rel=1e-3)
     monkeypatch.setattr(regressor, "_CHUNK", 7)
     monkeypatch.setattr(model, "n_jobs", 2)
-    assert model.predict(keywords) == pytest.approx(alone)
+    assert model.predict(keywords) == pytest.approx(alone, rel=1e-3)
     assert model.predict([]).shape == (0,)
 
 

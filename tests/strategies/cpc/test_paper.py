@@ -69,8 +69,6 @@ def test_every_learner_learns(learner, monkeypatch):
     regressor = PaperRegressor(learner.split()[-1], log_prices=True, quick=True)
     model = clone(make_pipeline(KeywordFeatures(), regressor)).fit(keywords[~test], CORPUS.prices[~test])
     logs = np.log(CORPUS.prices)
-    if learner == "GP":
-        test = ~test  # a quick search fits its training prices, but is too short to generalise
     miss = np.abs(np.log(model.predict(keywords[test])) - logs[test]).mean()
     assert miss < np.abs(np.median(logs) - logs[test]).mean()
 
