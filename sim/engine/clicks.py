@@ -15,8 +15,8 @@ def set_flows(day: State, game: State, rules: State, q: int) -> None:
     """Follow each product's users down the page: they click, may buy and leave, or else may read on."""
     level, onward = FOCUS_LEVEL[q], game.continuation[q]
     for cell in range(FIRST_CELL[q], FIRST_CELL[q + 1]):
-        day.buyers[cell] = day.focused[cell] + day.browsers[cell] * rules.browsers_buy
-    reach = 0.0 if rules.browsers_buy else 1.0  # of the browsers who cannot buy
+        day.buyers[cell] = (day.focused[cell] + day.browsers[cell] * rules.browsers_buy) * day.pace[q]
+    reach = 0.0 if rules.browsers_buy else day.pace[q]  # of the browsers who cannot buy
     for slot in range(day.shown[q]):
         a = day.ranking[q, slot]
         clicks = demand = 0.0
@@ -45,6 +45,7 @@ def accrue(day: State, q: int, now: float) -> None:
     if span <= 0.0:
         return
     day.accrued_to[q] = now
+    day.progress[q] += day.pace[q] * span
     for slot in range(day.shown[q]):
         a = day.ranking[q, slot]
         day.expected_clicks[a, q] += day.click_rate[a, q] * span
@@ -57,7 +58,7 @@ def accrue(day: State, q: int, now: float) -> None:
         if not day.click_by_click[a]:
             day.open_clicks[a, q] += day.click_rate[a, q] * span
             day.open_cost[a, q] += day.spend_rate[a, q] * span
-            day.open_searches[a, q] += day.searches[q] * span
+            day.open_searches[a, q] += day.searches[q] * day.pace[q] * span
 
 
 @kernel

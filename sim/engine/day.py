@@ -9,17 +9,18 @@ from protocol.queries import N_QUERIES, N_SEATS
 from sim.engine.auction import fill_slots, rank, withdraw
 from sim.engine.campaign_limits import alarm_rate, click_once, ring, set_alarm
 from sim.engine.clicks import accrue, charge, set_flows, settle
-from sim.engine.layout import State
+from sim.engine.layout import NEVER, State
 from sim.engine.pages import cover_clicks, set_positions, turn_page
 from sim.engine.query_limits import find_due
 from sim.engine.sales import draw_sales, open_stretch
+from sim.engine.users import scatter_searches
 from strategies.compiled import kernel
 
 
 @kernel
 def _stop_ad(day: State, game: State, rules: State, a: int, q: int, now: float) -> None:
     accrue(day, q, now)
-    turn_page(day, q, now)
+    turn_page(day, q)
     withdraw(day, a, q)
     fill_slots(day, game, rules, q)
     set_flows(day, game, rules, q)
@@ -83,7 +84,12 @@ def trade(day: State, game: State, rules: State) -> None:
     for a in range(N_SEATS):
         set_alarm(day, a, now)
     while now < 1.0:
-        end = open_stretch(day, game, rules, now)
+        campaigns = False
+        for a in range(N_SEATS):
+            campaigns |= day.alarm[a] < NEVER
+        end = open_stretch(day, game, rules, now, campaigns)
+        # Only a campaign limit ties one query's timing to another's.
+        scatter_searches(day, now, end if campaigns else 1.0)
         for q in range(N_QUERIES):
             set_flows(day, game, rules, q)
             find_due(day, q)
@@ -92,7 +98,7 @@ def trade(day: State, game: State, rules: State) -> None:
         for q in range(N_QUERIES):
             accrue(day, q, now)
     for q in range(N_QUERIES):
-        turn_page(day, q, now)
+        turn_page(day, q)
         for slot in range(day.shown[q]):
             settle(day, day.ranking[q, slot], q)
         for a in range(N_SEATS):

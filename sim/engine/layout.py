@@ -90,6 +90,7 @@ _TALLIES = {
     "click_flow": ("f8", N_SEATS),
     "spend_flow": ("f8", N_SEATS),
     "accrued_to": ("f8", N_QUERIES),
+    "progress": ("f8", N_QUERIES),  # the share of the query's searches made by then
     # What the flows add up to.
     "expected_clicks": ("f8", _BY_AD),
     "expected_sales": ("f8", (N_SEATS, N_CELLS)),
@@ -115,6 +116,7 @@ DAY = _record(
     focused=("i8", N_CELLS),
     buyers=("f8", N_CELLS),  # those who could buy and are still reading, in the cascade
     phase=("f8", N_QUERIES),  # where in its share of the day the first search falls
+    pace=("f8", N_QUERIES),  # its progress per unit of time
     candidates=("i8", N_QUERIES),
     ranking=("i8", (N_QUERIES, N_SEATS)),
     score=("f8", (N_QUERIES, N_SEATS)),

@@ -9,9 +9,9 @@ from strategies.compiled import kernel
 
 
 @kernel
-def turn_page(day: State, q: int, now: float) -> None:
-    """Count the searches that saw the present page."""
-    served = min(int(now * day.searches[q] + day.phase[q]), day.searches[q])
+def turn_page(day: State, q: int) -> None:
+    """Count the searches that saw the present page. Call with the query accrued."""
+    served = min(int(day.progress[q] * day.searches[q] + day.phase[q]), day.searches[q])
     searches = served - day.served[q]
     day.served[q] = served
     if searches == 0 or day.shown[q] == 0:

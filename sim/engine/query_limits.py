@@ -29,7 +29,9 @@ def find_due(day: State, q: int) -> None:
             continue
         if day.quota_clock[a, q] < 0.0:
             # This has the mean and variance of the negative binomial wait, at one click a search at most.
-            step = day.quota_step[a, q] = min(day.click_rate[a, q] / max(day.searches[q], 1), 0.999)
+            step = day.quota_step[a, q] = min(
+                day.click_rate[a, q] / (day.searches[q] * day.pace[q] + 1e-9), 0.999
+            )
             day.quota_clock[a, q] = quota * step + gamma(day, quota * (1.0 - step))
         wait = (day.quota_clock[a, q] - day.open_clicks[a, q]) / day.click_rate[a, q]
         seat = a if wait < first else seat

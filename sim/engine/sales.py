@@ -27,13 +27,15 @@ def set_penalty(day: State, game: State, rules: State, a: int, penalty: float) -
 
 
 @kernel
-def open_stretch(day: State, game: State, rules: State, now: float) -> float:
+def open_stretch(day: State, game: State, rules: State, now: float, campaigns: bool) -> float:
     """Choose how long the cascade may hold the penalties still, and set each to its mean over that stretch."""
     span = 1.0 - now
-    if now == 0.0:
+    if now == 0.0 or campaigns:
         # Tight limits end most ads early, when the penalties are still well above a long stretch's mean.
+        # Against a campaign limit, a quota's timing also needs the searches scattered often enough.
+        short = max(_OPENING_STRETCH, 0.7 * now)
         for q in range(N_QUERIES):
-            span = _OPENING_STRETCH if day.due[q] < _OPENING_STRETCH / 2 else span
+            span = min(span, short) if day.due[q] < now + short else span
     for a in range(N_SEATS):
         day.sold[a] = sales_from_demand(day.demand[a], day.excess[a], rules.decay)
         room = max(-day.excess[a] - day.sold[a], 0.0) + _MAX_DRIFT / rules.decay

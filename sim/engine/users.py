@@ -36,8 +36,18 @@ def choose_queries(day: State, game: State, date: int) -> None:
     for q in range(N_QUERIES):
         day.searches[q] = 0
         day.phase[q] = uniform(day)
+        day.pace[q] = 1.0
     for cell in range(N_CELLS):
         day.searches[CELL_QUERY[cell]] += day.browsers[cell] + day.focused[cell]
+
+
+@kernel
+def scatter_searches(day: State, now: float, end: float) -> None:
+    """Searches come in random order, so a query can run ahead of the clock. Draw its pace until `end`."""
+    for q in range(N_QUERIES):
+        ahead = max(1.0 - day.progress[q], 0.0)
+        left = int(ahead * day.searches[q]) + 1
+        day.pace[q] = ahead * binomial(day, left, (end - now) / (1.0 - now)) / (left * (end - now))
 
 
 @kernel
