@@ -35,12 +35,12 @@ class Judge:
     def fit(cls, evidence: Evidence, prices: Floats) -> Self:
         """`evidence` must come from witnesses that never saw these keywords."""
         attention = _fit_attention(
-            Evidence(*(a[:_ATTENTION_ROWS] for a in evidence)), prices[:_ATTENTION_ROWS]
+            Evidence._make(a[:_ATTENTION_ROWS] for a in evidence), prices[:_ATTENTION_ROWS]
         )
         features = _features(evidence, attention)
         price_range = np.quantile(prices, QUANTILES[::2])
 
-        def grown(rows: Any, margin: float) -> Self:
+        def grown(rows: Any, margin: float) -> Any:
             trees = [_boost(features[rows], prices[rows] - features[rows, 0], q) for q in QUANTILES]
             return cls(attention, trees, price_range, np.array(margin))
 

@@ -77,9 +77,10 @@ class CpcRegressor(RegressorMixin, BaseEstimator):
         def decide(keywords: Sequence[Words]) -> Estimates:
             evidence = self.witnesses_.hear(encode(keywords))
             low, middle, high = np.exp(self.judge_.decide(evidence))
-            return Estimates(middle, low, high, evidence.similarity[:, 0].copy(), evidence.twin.any(axis=1))
+            has_twin = evidence.twin.sum(axis=1) > 0
+            return Estimates(middle, low, high, evidence.similarity[:, 0].copy(), has_twin)
 
-        none = Estimates(*np.empty((4, 0)), np.empty(0, bool))  # type: ignore[call-arg]
+        none = [*np.empty((4, 0)), np.empty(0, bool)]  # so that no keywords give no estimates
         parts = self._in_chunks(decide, as_words(X), progress)
         return Estimates(*map(np.concatenate, zip(none, *parts, strict=True)))
 
@@ -113,5 +114,5 @@ def _distinct(keywords: list[Words], prices: Floats, seed: int) -> tuple[list[Wo
             f"training needs {MIN_KEYWORDS} different keywords with a price, but has {len(quotes)}"
         )
     distinct = sorted(quotes)
-    np.random.default_rng(seed).shuffle(distinct)  # type: ignore[arg-type]
+    np.random.default_rng(seed).shuffle(distinct)
     return distinct, np.array([median(quotes[words]) for words in distinct])

@@ -32,7 +32,7 @@ class Evidence(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Witnesses:
-    rarity: Floats  # inverse document frequency, by bucket
+    rarity: NDArray[np.float32]  # inverse document frequency, by bucket
     gram_weights: Floats  # each regression's intercept comes last
     meaning_weights: Floats
     prices: Floats
@@ -72,7 +72,7 @@ class Witnesses:
         )
 
 
-def _tf_idf(keywords: Encoded, rarity: Floats) -> Any:
+def _tf_idf(keywords: Encoded, rarity: NDArray[np.float32]) -> Any:
     blocks = []
     for grams, weights in zip((keywords.word_grams, keywords.letter_grams), np.split(rarity, 2), strict=True):
         weighted = sparse.csr_matrix((weights[grams.indices], grams.indices, grams.indptr), grams.shape)

@@ -10,8 +10,8 @@ from strategies.cpc.files.money import MARK, fold
 # Each role's patterns come best first. They match whole names, in lower case and without accents.
 _KEYWORD = (
     r"search terms?|suggestions?|termino de busqueda|terme de recherche|suchbegriffe?",
-    r"(search |target |keyword data )?key ?(words?|phrases?)( text| ideas?| by relevance| phrase)?"
-    r"|(top |search )?(query|queries)|terms?|phrases?|search phrase|kw|ad words"
+    r"(search |target |keyword data )?key ?(words?|phrases?)( text| ideas?| by relevance| phrase)?",
+    r"(top |search )?(query|queries)|terms?|phrases?|search phrase|kw|ad words"
     r"|palabras? claves?|palavras? chaves?|mots? cles?|parol[ae] chiave|schlusselwort|zoekwoord(en)?"
     r"|słow[oa] kluczowe|anahtar kelime|ключев(ое|ые) (слов[оа]|фразы)|фраза|запрос|キーワート|关键[字词]",  # noqa: RUF001
 )
@@ -32,10 +32,10 @@ _CURRENCY = (
 
 @dataclass(frozen=True)
 class Header:
-    """A row of column names, with the columns that could fill each role, best first."""
+    """A row of column names, with the columns that could fill each role."""
 
     names: list[str]
-    keywords: list[int]
+    keywords: dict[int, int]  # with the rank of each name
     prices: list[int]  # equally good ones only
     currency: int | None
 
@@ -49,7 +49,7 @@ class Header:
                 return [[i for i, name in enumerate(names) if fold(name) == fold(chosen)]]
             return [[i for i, name in enumerate(plain) if re.fullmatch(p, name)] for p in patterns]
 
-        keywords = [i for rank in ranked(_KEYWORD, keyword_column) for i in rank]
+        keywords = {i: rank for rank, found in enumerate(ranked(_KEYWORD, keyword_column)) for i in found}
         prices = next(filter(None, ranked(_PRICE, cpc_column)), [])
         return cls(names, keywords, prices, next(iter(ranked(_CURRENCY)[0]), None))
 

@@ -37,15 +37,14 @@ class KeywordFile:
     @property
     def summary(self) -> str:
         parts = [f"{len(self.keywords):,} usable rows"]
+        if self.keyword_column:
+            parts.append(f"keywords from {self.keyword_column!r}")
         if self.cpc_column is not None:
             parts.append(f"prices from {self.cpc_column!r} in {self.currency or 'an unstated currency'}")
         if self.skipped:
-            parts.append(f"skipped {sum(self.skipped.values()):,} ({_listed(self.skipped)})")
+            reasons = ", ".join(f"{reason}: {count:,}" for reason, count in self.skipped.items())
+            parts.append(f"skipped {sum(self.skipped.values()):,} ({reasons})")
         return "; ".join(parts)
-
-
-def _listed(skipped: dict[str, int]) -> str:
-    return ", ".join(f"{reason}: {count:,}" for reason, count in skipped.items())
 
 
 def read_keywords(
@@ -65,7 +64,7 @@ def read_keywords(
         _check_header(table.header, priced, keyword_column, cpc_column)
         found = _read(table, priced, decimal)
         if not found.keywords:
-            raise UserError(f"no usable row ({_listed(found.skipped) or 'nothing below the header'})")
+            raise UserError(found.summary if found.skipped else "nothing below the header")
     except UserError as error:
         raise UserError(f"{path}: {error}") from error
     return found
@@ -103,8 +102,7 @@ def _read(table: Table, priced: bool, decimal: str | None) -> KeywordFile:
         for column, values in cells.items():
             values.append(row[column] if column < len(row) else "")
 
-    # Of two keyword columns, the one that repeats is the seed or the group from which the other came.
-    column = max(header.keywords, key=lambda column: len(set(cells[column])))
+    column = _keyword_column(header, cells)
     keywords = [_as_keyword(cell) for cell in cells[column]]
     reasons = [_fault(keyword, first) for keyword, first in zip(keywords, cells[0], strict=True)]
     prices, currency = np.empty(0), None
@@ -118,6 +116,15 @@ def _read(table: Table, priced: bool, decimal: str | None) -> KeywordFile:
         header.names[header.prices[0]] if priced else None,
         dict(Counter(filter(None, reasons))),
     )
+
+
+def _keyword_column(header: Header, cells: dict[int, list[str | float]]) -> int:
+    # Of two keyword columns, the one that repeats is the seed or the group from which the other came.
+    merits = {column: (len(set(cells[column])), -rank) for column, rank in header.keywords.items()}
+    best = [column for column, merit in merits.items() if merit == max(merits.values())]
+    if any(cells[column] != cells[best[0]] for column in best[1:]):
+        raise UserError(f"several keyword columns ({header.listed(best)}); name one with --keyword-column")
+    return best[0]
 
 
 def _as_keyword(cell: str | float) -> str:

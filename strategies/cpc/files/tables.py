@@ -58,12 +58,12 @@ def _best_header(top: Sequence[Row], header_of: HeaderOf) -> tuple[Header, int]:
     headers = [(header_of(row), count) for count, row in enumerate(top, 1)] or [(header_of(()), 0)]
     header, count = max(headers, key=lambda found: found[0].fit)
     if header.fit[2] == 1 and any(earlier.fit[2] for earlier, _ in headers[: count - 1]):
-        return Header(header.names, [], [], None), 0  # in a list, a later "keyword" is just a keyword
+        return Header(header.names, {}, [], None), 0  # in a list, a later "keyword" is just a keyword
     return header, count
 
 
 def _bare_list(rows: Rows) -> Table:
-    return Table(Header([""], [0], [], None), rows)
+    return Table(Header([""], {0: 0}, [], None), rows)
 
 
 def _from_text(text: str, header_of: HeaderOf) -> Table:

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from protocol import FOCUS_LEVEL, GameInfo, Query, UserError
 from protocol.queries import COMPONENTS, MANUFACTURERS, Floats
 from strategies.cpc.game.model import QueryPrices, facts_of
 from strategies.cpc.metrics import errors
-from strategies.cpc.paper.entities import Reading
+from strategies.cpc.paper.entities import Gazetteer, Reading
 
-GAZETTEER = {
+GAZETTEER: Gazetteer = {
     **{(name,): [Reading("Company", "manufacturer", 1.0)] for name in MANUFACTURERS},
     **{(name,): [Reading("Product", "component", 1.0)] for name in COMPONENTS},
 }
@@ -26,7 +27,7 @@ class PaidPrices:
     """What the advertisers of one game paid, by advertiser and query."""
 
     year: int
-    facts: Floats  # with a first axis over FACTS
+    facts: NDArray[np.float32]  # with a first axis over FACTS
     prices: Floats  # NaN where there was no click
 
     @classmethod
@@ -38,7 +39,7 @@ class PaidPrices:
         return cls(infos[0].year, facts, np.divide(cost, clicks, out=np.full_like(cost, np.nan), where=paid))
 
 
-def _stacked(games: Sequence[PaidPrices]) -> tuple[Floats, Floats]:
+def _stacked(games: Sequence[PaidPrices]) -> tuple[NDArray[np.float32], Floats]:
     if len({game.year for game in games}) > 1:
         raise UserError("the games mix the rules of 2009 and 2010, whose prices differ; fit each year apart")
     prices = np.concatenate([game.prices for game in games])

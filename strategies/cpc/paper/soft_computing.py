@@ -25,7 +25,8 @@ class GeneticProgramming(RegressorMixin, BaseEstimator):
             population_size=self.population, warm_start=True, low_memory=True, random_state=self.random_state
         )
         # Its constants lie between -1 and 1, so the targets are brought there. Neither fitness minds.
-        self.scale_, self.offset_ = (np.median(y), 0.0) if self.relative else (1.0, np.median(y))
+        middle = float(np.median(y))
+        self.scale_, self.offset_ = (middle, 0.0) if self.relative else (1.0, middle)
         y = (y - self.offset_) / self.scale_
         elite = None
         for generation in range(1, self.generations + 1):

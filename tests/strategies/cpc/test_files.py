@@ -114,6 +114,7 @@ def test_skipped_rows_are_counted_by_reason(read):
         ("keyword,cpc\n", "nothing below the header"),
         ("keyword,cpc\na,0\n", "no price: 1"),
         ("keyword,volume\na,1\n", "no price column among 'keyword', 'volume'"),
+        ("query,term,cpc\na,b,1\n", "several keyword columns"),
         ("thing,cpc\na,1\n", "--keyword-column"),
         ("keyword,CPC (USD),CPC (EUR)\na,1,2\n", "several price columns"),
         ("keyword,cpc\na,$1\nb,€2\n", r"mixed currencies: \$ \(line 2\) and EUR \(line 3\)"),
