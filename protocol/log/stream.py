@@ -11,9 +11,8 @@ from protocol.wire.frames import MAX_LOG_FRAME_BYTES, FrameReader
 from protocol.wire.node_reader import NodeReader
 from protocol.wire.nodes import Node
 
-MAX_FRAME_NODES = 250_000  # a largest frame that is all clicks and sales has 180,000
-#: Between two days' starts. An official day has about 0.4 MiB and 200 records, clicks and sales apart.
-MAX_DAY_BYTES, MAX_DAY_RECORDS = 16 << 20, 50_000
+#: Per frame, and per day apart from clicks and sales. An official day has about 9,000 nodes in 0.4 MiB.
+MAX_NODES, MAX_DAY_BYTES = 250_000, 16 << 20
 _CHUNK_BYTES = 1 << 16
 _GZIP_MARK = b"\x1f\x8b"
 
@@ -31,8 +30,8 @@ def read_records(path: Path) -> Generator[Node, None, None]:
 
 def _records(source: BufferedIOBase) -> Generator[Node, None, None]:
     frames = FrameReader(MAX_LOG_FRAME_BYTES, greeting=True)
-    nodes = NodeReader(MAX_FRAME_NODES, skip={"transaction"})
-    day_bytes = day_records = 0
+    nodes = NodeReader(MAX_NODES, skip={"transaction"})
+    day_bytes = day_nodes = 0
     while chunk := source.read1(_CHUNK_BYTES):
         for payload in frames.feed(chunk):
             if not payload:
@@ -40,13 +39,17 @@ def _records(source: BufferedIOBase) -> Generator[Node, None, None]:
                 if source.read(1):
                     raise Garbled("more data follows the end of the game")
                 return
+            records = nodes.read(payload)
             day_bytes += len(payload)
-            day_records += 1
-            for record in nodes.read(payload):
-                day_records += 1
+            day_nodes += max(_count(records), 1)
+            for record in records:
                 if record.name == "nextTimeUnit":
-                    day_bytes = day_records = 0
+                    day_bytes = day_nodes = 0
                 yield record
-            if day_bytes > MAX_DAY_BYTES or day_records > MAX_DAY_RECORDS:
-                raise Oversized(f"a day has over {MAX_DAY_BYTES >> 20} MiB or {MAX_DAY_RECORDS:,} records")
+            if day_bytes > MAX_DAY_BYTES or day_nodes > MAX_NODES:
+                raise Oversized(f"a day has over {MAX_DAY_BYTES >> 20} MiB or {MAX_NODES:,} nodes")
     raise Truncated("the log ends early")
+
+
+def _count(level: list[Node]) -> int:
+    return len(level) + _count([child for node in level for child in node.children]) if level else 0
