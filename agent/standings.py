@@ -28,15 +28,12 @@ def parse_groups(typed: list[str] | None) -> dict[str, str]:
 
 def print_standings(results: "Results", json: bool = False, versus: str | None = None) -> None:
     """With `versus`, every other entrant is compared with that one."""
-    from sim.tournament.wording import PAIR_HEADER, pair_rows, span
+    from sim.tournament.tables import plain
+    from sim.tournament.wording import PAIR_HEADER, pair_rows, span, warnings_on
 
     pairs = results.differences if versus is None else results.versus(versus)
-    if results.forfeit_count:
-        first = results.forfeits(1).iloc[0]
-        note(
-            f"warning: {results.forfeit_count:,} seats were forfeited; the first by {first['name']} "
-            f"on day {first.day} of game {first.game}: {first.cause}"
-        )
+    for warning in warnings_on(results):
+        note(f"warning: {plain(warning)}")
     if json:
         print_json(results.as_json(versus))
         return

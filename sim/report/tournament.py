@@ -6,7 +6,7 @@ from protocol import Query
 from sim.report.charts import COLOURS, dots, heatmap, ladder
 from sim.report.page import Chart, Page, Section, Table
 from sim.tournament.results import Results
-from sim.tournament.wording import ALL_PAIRS_UP_TO, MATCHES, PAIR_HEADER, pair_rows
+from sim.tournament.wording import ALL_PAIRS_UP_TO, MATCHES, PAIR_HEADER, pair_rows, warnings_on
 
 _LUCK = {
     "own": "Profit is adjusted to average luck in capacity and in rivals that share the manufacturer "
@@ -26,15 +26,11 @@ def tournament_page(results: Results) -> Page:
         facts.append(f"against {'; '.join(results.field)}")
     sections = [_ranking(results, names), _pairs(results, names), _capacities(results, names)]
     sections.append(_earnings(results, names))
-    warnings = []
     if results.forfeit_count:
-        warnings.append(
-            f"{results.forfeit_count:,} seats were forfeited. The causes are at the end of the page."
-        )
         shown = results.forfeits(_FORFEITS_SHOWN).drop(columns="seed")
         text = f"A forfeit scores nothing, or its loss. These are the first {len(shown)} of forfeits.csv."
         sections.append(Section("Forfeits", text, [Table(list(shown.columns), shown.to_numpy().tolist())]))
-    return Page(results.title, facts, sections, warnings)
+    return Page(results.title, facts, sections, warnings_on(results))
 
 
 def _ranking(results: Results, names: list[str]) -> Section:

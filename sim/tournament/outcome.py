@@ -78,6 +78,7 @@ class Tally:
             "rivals": (manufacturers == own[:, None]).sum(axis=1) - 1,
             "totals": self.market.totals[rows, seats].clip(-_LARGEST, _LARGEST),
             "forfeited": np.isin(places, forfeited),
+            "missed_days": np.zeros(len(places), np.int64),  # only a server has a clock to miss
         }
 
     def _queries(self, places: Ints, entrants: Ints, count: int) -> Floats:

@@ -17,7 +17,7 @@ from sim.tournament.outcome import QUERY_SHAPE
 from sim.tournament.results import Part, Results
 from sim.tournament.tables import SEATS
 
-_COLUMNS = dict.fromkeys(("game", "entrant", "capacity", "rivals", "forfeited"), "int64")
+_COLUMNS = dict.fromkeys(("game", "entrant", "capacity", "rivals", "forfeited", "missed_days"), "int64")
 _COLUMNS |= dict.fromkeys(TOTALS, "float64")
 #: With fewer rounds their spread is too uncertain, and games serve as units. That errs on the wide side.
 _ENOUGH_ROUNDS = 16
@@ -83,7 +83,7 @@ def _entrants(manifests: Sequence[Manifest], groups: Mapping[str, str]) -> tuple
 
 
 def _read_seats(parts: Sequence[Part], count: int) -> tuple[Scores, Floats]:
-    """The scores, and by entrant its seats, its forfeits and the sums of TOTALS."""
+    """The scores, and by entrant its seats, forfeits and missed days, and the sums of TOTALS."""
     manifests = [part.manifest for part in parts]
     length = manifests[0].round
     if any(m.round != length for m in manifests) or max(m.games for m in manifests) < _ENOUGH_ROUNDS * length:
@@ -93,7 +93,7 @@ def _read_seats(parts: Sequence[Part], count: int) -> tuple[Scores, Floats]:
     columns: list[Any] = [
         np.empty(rows, kind) for kind in (np.int64, np.int16, np.int32, np.int8, np.float64)
     ]
-    sums, done = np.zeros((count, 2 + len(TOTALS))), 0
+    sums, done = np.zeros((count, 3 + len(TOTALS))), 0
     for part in parts:
         for chunk in _chunks(part):
             entrant = part.numbers[chunk.entrant.to_numpy() - 1]
@@ -104,7 +104,7 @@ def _read_seats(parts: Sequence[Part], count: int) -> tuple[Scores, Floats]:
             read = (unit, entrant, chunk.capacity, chunk.rivals, chunk.profit)
             for column, values in zip(columns, read, strict=True):
                 column[done : done + len(chunk)] = values
-            for index, name in enumerate((None, "forfeited", *TOTALS)):
+            for index, name in enumerate((None, "forfeited", "missed_days", *TOTALS)):
                 sums[:, index] += np.bincount(entrant, chunk[name] if name else None, count)
             done += len(chunk)
     if (columns[0][1:] < columns[0][:-1]).any():

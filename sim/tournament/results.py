@@ -76,12 +76,12 @@ class Results:
     @cached_property
     def ranking(self) -> pd.DataFrame:
         """Best first. `profit` is adjusted for luck; `raw_profit` and the later totals are plain means."""
-        seats, forfeits = self._sums[:, :2].astype(np.int64).T
+        seats = self._sums[:, 0]
         table = pd.DataFrame(map(self._fit.mean, range(len(seats))), columns=["profit", "low", "high"])
         table.insert(0, "name", self._names)
         table.insert(1, "strategy", [entrant.strategy for entrant in self._entrants])
-        table["seats"], table["forfeits"] = seats, forfeits
-        table[["raw_profit", *TOTALS[1:]]] = self._sums[:, 2:] / seats[:, None]
+        table[["seats", "forfeits", "missed_days"]] = self._sums[:, :3].astype(np.int64)
+        table[["raw_profit", *TOTALS[1:]]] = self._sums[:, 3:] / seats[:, None]
         table[["per_capacity", "per_rival"]] = self._fit.slopes
         table = table.iloc[self._order].reset_index(drop=True)
         table.insert(0, "rank", table.index + 1)

@@ -5,12 +5,19 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Self
 
+from numpy.typing import ArrayLike
+
 from protocol import Rules, UserError
 from sim.batch import Forfeit
 from sim.tournament.manifest import Entrant, Manifest
 from sim.tournament.outcome import Tally
 from sim.tournament.reading import read_results
 from sim.tournament.writer import Writer, claimed, holds_results
+
+
+def refuse_used_folder(folder: Path, overwrite: bool) -> None:
+    if not overwrite and holds_results(folder):
+        raise UserError(f"{folder} already holds results; choose another folder or pass --overwrite")
 
 
 class Series:
@@ -20,21 +27,24 @@ class Series:
         self.folder = Path(folder)
         with ExitStack() as stack:
             stack.enter_context(claimed(self.folder))
-            if not overwrite and holds_results(self.folder):
-                raise UserError(f"{folder} already holds results; choose another folder or pass --overwrite")
+            refuse_used_folder(self.folder, overwrite)
             manifest = Manifest.model_validate({"mode": "series", "seed": seed, "rules": rules.as_json()})
             self._writer = stack.enter_context(closing(Writer(self.folder, manifest)))
             self._open = stack.pop_all()
 
-    def add(self, tally: Tally, names: Sequence[str], forfeits: Sequence[Forfeit] = ()) -> None:
-        """Store a finished game at once. `tally` has followed its market, and `names` are by seat."""
+    def add(
+        self, tally: Tally, names: Sequence[str], forfeits: Sequence[Forfeit] = (), missed_days: ArrayLike = 0
+    ) -> None:
+        """Store a finished game at once. `tally` has followed its market, and names are by seat."""
         known = self._writer.manifest.entrants
         numbers = {entrant.name: number for number, entrant in enumerate(known)}
         for name in names:
             if numbers.setdefault(name, len(known)) == len(known):
                 known.append(Entrant(name=name, strategy=name))
         seating = [numbers[name] for name in names]
-        self._writer.add(tally.outcome(seating, list(numbers), len(known), forfeits))
+        outcome = tally.outcome(seating, list(numbers), len(known), forfeits)
+        outcome.seats["missed_days"][:] = missed_days
+        self._writer.add(outcome)
         self._writer.commit()
 
     def __enter__(self) -> Self:

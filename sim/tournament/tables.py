@@ -12,9 +12,9 @@ from sim.tournament.outcome import Outcome
 
 SEATS, FORFEITS = "seats.csv", "forfeits.csv"
 _DEALT = ("capacity", "manufacturer", "component", "rivals")
-SEAT_COLUMNS = ("game", "seat", "entrant", "name", *_DEALT, *TOTALS, "forfeited")
+SEAT_COLUMNS = ("game", "seat", "entrant", "name", *_DEALT, *TOTALS, "forfeited", "missed_days")
 FORFEIT_COLUMNS = ("game", "seat", "name", "day", "cause")
-_SEAT_ROW = "%d,%d,%d,%s,%d,%s,%s,%d,%.2f,%d,%d,%.2f,%d,%.2f,%d\n"
+_SEAT_ROW = "%d,%d,%d,%s,%d,%s,%s,%d,%.2f,%d,%d,%.2f,%d,%.2f,%d,%d\n"
 _MAX_CAUSE = 300
 
 
@@ -41,6 +41,7 @@ def seat_lines(outcome: Outcome, quoted_names: Sequence[str]) -> list[str]:
         seats["rivals"].tolist(),
         *seats["totals"].T.tolist(),
         seats["forfeited"].tolist(),
+        seats["missed_days"].tolist(),
     )
     return list(map(_SEAT_ROW.__mod__, zip(*columns, strict=True)))
 

@@ -1,9 +1,12 @@
 """How results are put to readers, alike on the terminal, in tables and in reports."""
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from strategies.valuation import Match
+
+if TYPE_CHECKING:
+    from sim.tournament.results import Results
 
 MATCHES = [match.name.lower().replace("_", " ") for match in Match]
 #: With more entrants, a table of pairs shows only neighbours in the ranking.
@@ -31,3 +34,19 @@ def pair_rows(pairs: Any) -> list[tuple[object, ...]]:
         )
         for row in pairs.itertuples()
     ]
+
+
+def warnings_on(results: "Results") -> list[str]:
+    """What makes a ranking say less about the strategies than it seems to."""
+    warnings = []
+    if results.forfeit_count:
+        first = results.forfeits(1).iloc[0]
+        warnings.append(
+            f"Forfeited seats: {results.forfeit_count:,}. The first is that of {first['name']}, "
+            f"on day {first.day} of game {first.game}: {first.cause}"
+        )
+    late = results.ranking[results.ranking.missed_days > 0]
+    if len(late):
+        counts = ", ".join(f"{row.name} {row.missed_days:,}" for row in late.itertuples())
+        warnings.append(f"Days that ended without the entrant's bundle: {counts}")
+    return warnings

@@ -37,7 +37,7 @@ def test_a_tournament(tmp_path, show, awkward_names):
     for chart in (0, 1):
         spent = np.sum(data(page, "earns and spends", chart)[0]["z"], axis=1)
         assert spent == pytest.approx(ranking.cost.to_numpy(), abs=0.05)
-    assert "16 seats were forfeited" in page.inner_text(".warning")
+    assert "Forfeited seats: 16." in page.inner_text(".warning")
     assert "<img src=x> is bad" in page.locator("table").last.inner_text()
 
 
