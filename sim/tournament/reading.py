@@ -1,12 +1,11 @@
 """Reading results folders, alone or pooled. Only the few columns that the fit needs stay in memory."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
-import pandas as pd
 
 from protocol import TOTALS, UserError
 from protocol.errors import unknown
@@ -14,11 +13,9 @@ from protocol.queries import Floats, Ints
 from sim.tournament.luck import Luck, Scores, fit
 from sim.tournament.manifest import Entrant, Manifest
 from sim.tournament.outcome import QUERY_SHAPE
-from sim.tournament.results import Part, Results
-from sim.tournament.tables import SEATS
+from sim.tournament.part import Part
+from sim.tournament.results import Results
 
-_COLUMNS = dict.fromkeys(("game", "entrant", "capacity", "rivals", "forfeited", "missed_days"), "int64")
-_COLUMNS |= dict.fromkeys(TOTALS, "float64")
 #: With fewer rounds their spread is too uncertain, and games serve as units. That errs on the wide side.
 _ENOUGH_ROUNDS = 16
 _ENOUGH_FOR_OWN, _ENOUGH_FOR_SHARED = 12, 32
@@ -95,7 +92,7 @@ def _read_seats(parts: Sequence[Part], count: int) -> tuple[Scores, Floats]:
     ]
     sums, done = np.zeros((count, 3 + len(TOTALS))), 0
     for part in parts:
-        for chunk in _chunks(part):
+        for chunk in part.chunks():
             entrant = part.numbers[chunk.entrant.to_numpy() - 1]
             # A forfeit earns nothing, but does not wipe out a loss.
             chunk["profit"] = np.where(chunk.forfeited, np.minimum(chunk.profit, 0), chunk.profit)
@@ -112,22 +109,3 @@ def _read_seats(parts: Sequence[Part], count: int) -> tuple[Scores, Floats]:
         for column in columns:
             column[:] = column[order]
     return Scores(*columns), sums
-
-
-def _chunks(part: Part) -> Iterator[pd.DataFrame]:
-    path, left = part.folder / SEATS, part.manifest.seats.rows
-    try:
-        with pd.read_csv(
-            path, usecols=list(_COLUMNS), dtype=_COLUMNS, nrows=left, chunksize=1 << 17
-        ) as reader:
-            for chunk in reader:
-                if not (
-                    chunk.entrant.between(1, len(part.numbers)).all() and np.isfinite(chunk).all(axis=None)
-                ):
-                    raise ValueError("a row has an unknown entrant or lacks a number")
-                left -= len(chunk)
-                yield chunk
-        if left:
-            raise ValueError(f"{left:,} rows are missing")
-    except (ValueError, OverflowError) as error:
-        raise UserError(f"{path} is not as tacaa wrote it: {' '.join(str(error).split())}") from None

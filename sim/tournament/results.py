@@ -3,31 +3,22 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import combinations, product
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from protocol import TOTALS, VERSION, Query
 from protocol.errors import unknown
-from protocol.queries import Floats, Ints
-from protocol.storage import replacing
+from protocol.queries import Floats
 from sim.tournament.estimates import Estimate, Fit
+from sim.tournament.export import records
 from sim.tournament.luck import Luck, Scores
-from sim.tournament.manifest import Entrant, Manifest
+from sim.tournament.manifest import Entrant
 from sim.tournament.outcome import BY_QUERY
-from sim.tournament.tables import FORFEITS, SEATS, plain
+from sim.tournament.part import Part
+from sim.tournament.tables import FORFEITS, SEATS
 from sim.tournament.wording import MATCHES
-from sim.tournament.writer import SUMMARIES
-
-
-class Part(NamedTuple):
-    """One folder of a pool. `numbers` says where its entrants are among the pool's."""
-
-    folder: Path
-    manifest: Manifest
-    numbers: Ints
 
 
 class Results:
@@ -122,7 +113,7 @@ class Results:
 
     def seats(self) -> pd.DataFrame:
         """The whole of `seats.csv`, with the entrants' names as in the ranking."""
-        tables = [self._read(part, SEATS, part.manifest.seats.rows) for part in self.parts]
+        tables = [part.table(SEATS, part.manifest.seats.rows) for part in self.parts]
         for part, table in zip(self.parts, tables, strict=True):
             numbers = part.numbers[table.entrant - 1]
             table["entrant"], table["name"] = numbers + 1, self._names[numbers]
@@ -136,16 +127,8 @@ class Results:
     def forfeits(self, limit: int | None = None) -> pd.DataFrame:
         """Who failed when and why: all of `forfeits.csv`, or its first rows."""
         most = self.forfeit_count if limit is None else limit
-        tables = [self._read(part, FORFEITS, min(part.manifest.forfeits.rows, most)) for part in self.parts]
+        tables = [part.table(FORFEITS, min(part.manifest.forfeits.rows, most)) for part in self.parts]
         return pd.concat(tables, ignore_index=True).head(most)
-
-    def write_tables(self, folder: Path) -> None:
-        for name in SUMMARIES:
-            table = getattr(self, name).round(6)
-            for column in {"name", "other", "strategy"}.intersection(table.columns):
-                table[column] = table[column].map(plain)
-            with replacing(folder / f"{name}.csv") as scratch:
-                table.to_csv(scratch, index=False, lineterminator="\n")
 
     def as_json(self, versus: str | None = None) -> dict[str, Any]:
         about: dict[str, Any] = {"mode": self.mode, "games": self.games, "seed": self.seed}
@@ -157,7 +140,7 @@ class Results:
         }
         about |= {"seeds": [part.manifest.seed for part in self.parts], "forfeits": self.forfeit_count}
         pairs = self.differences if versus is None else self.versus(versus)
-        return about | {"ranking": _records(self.ranking), "differences": _records(pairs)}
+        return about | {"ranking": records(self.ranking), "differences": records(pairs)}
 
     def __repr__(self) -> str:
         columns = ["rank", "name", "profit", "low", "high", "seats", "forfeits"]
@@ -173,18 +156,3 @@ class Results:
         if name not in self._names:
             raise unknown("entrant", name, self._names)
         return self._names.tolist().index(name)
-
-    def _read(self, part: Part, name: str, rows: int) -> pd.DataFrame:
-        table = pd.read_csv(part.folder / name, nrows=rows, dtype={"name": str}, keep_default_na=False)
-        table.insert(0, "seed", part.manifest.seed)
-        return table
-
-
-def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    """Rows for JSON: `low` and `high` become an `interval`, and NaN becomes null."""
-    rows = table.astype(object).where(table.notna(), None).to_dict("records")
-    for row, prefix in product(rows, ("", "ratio_")):
-        if f"{prefix}low" in row:
-            bounds = [row.pop(f"{prefix}low"), row.pop(f"{prefix}high")]
-            row[f"{prefix}interval"] = None if None in bounds else bounds
-    return rows

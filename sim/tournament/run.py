@@ -16,6 +16,7 @@ from sim.batch import batch_size
 from sim.seeds import fresh_seed
 from sim.sparring import SPARRING_FIELD
 from sim.tournament.entry import check_same_run, enter
+from sim.tournament.export import write_summaries
 from sim.tournament.manifest import MANIFEST, Manifest
 from sim.tournament.play import Contest
 from sim.tournament.reading import read_results
@@ -127,7 +128,7 @@ def _run(
         if out is None:
             weakref.finalize(results, scratch.pop_all().close)
         else:
-            results.write_tables(folder)
+            write_summaries(results, folder)
         return results
 
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from protocol import Rules, UserError
 from sim.batch import Forfeit
+from sim.tournament.export import write_summaries
 from sim.tournament.manifest import Entrant, Manifest
 from sim.tournament.outcome import Tally
 from sim.tournament.reading import read_results
@@ -53,4 +54,4 @@ class Series:
     def __exit__(self, *_: object) -> None:
         with self._open:
             if self._writer.manifest.games:
-                read_results(self.folder).write_tables(self.folder)
+                write_summaries(read_results(self.folder), self.folder)
