@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from protocol import BidBundle, DailyReports
+from protocol import BidBundle, DailyReports, capacity_penalty
 from strategies.base import Strategy
 from strategies.parameters import param
 from strategies.sales_window import SalesWindow
@@ -18,7 +18,7 @@ class Value(Strategy):
     batched = True
 
     share: float = param(0.18, "Opening share of the value per click.", low=0.01, high=1)
-    max_share: float = param(0.45, "The highest share.", low=0.01, high=1)
+    max_share: float = param(0.7, "The highest share, after the penalty at that load.", low=0.01, high=1)
     load: float = param(1.55, "Sales aimed at, over capacity.", low=0.5, high=4)
     gain: float = param(0.3, "How fast the share follows the sales window.", low=0, high=2)
     focus: float = param(1.0, "Preference for queries whose sales bring more revenue.", low=0, high=4)
@@ -32,20 +32,24 @@ class Value(Strategy):
             value, rate * self.game.sales_profit.mean(), out=np.ones_like(value), where=value > 0
         )
         self.worth = value * per_sale**self.focus
+        # In a dear market the sales target is not worth reaching. Under this cap no click loses money.
+        game = self.game
+        self.cap = self.max_share * value * capacity_penalty(self.load * game.capacity, game.capacity, game.discount)
         self.ads = choose_ads(self.game, "sorting")
         self.window = SalesWindow(self.game)
         self.current = self.share
 
     def bid(self, reports: DailyReports) -> BidBundle:
         self.window.update(reports)
-        if reports.day >= 2:
-            days = min(2, reports.day - 1)
-            rate = self.window.total(reports.day - days, reports.day - 1) / days
-            target = self.load * self.game.capacity / self.game.window
+        game, day = self.game, reports.day
+        if day >= 2:
+            days = min(2, day - 1)
+            rate = self.window.total(day - days, day - 1) / days
+            target = self.load * game.capacity / game.window
             change = np.clip((target + 1) / (rate + 1), 0.5, 2) ** self.gain
             self.current = np.clip(self.current * change, 0.01, self.max_share)
         elif self.opening == "cpc":
             from strategies.cpc.opening import opening_bids
 
-            return BidBundle(bids=opening_bids(self.game, self.model), ads=self.ads)
-        return BidBundle(bids=self.current * self.worth, ads=self.ads)
+            return BidBundle(bids=opening_bids(game, self.model), ads=self.ads)
+        return BidBundle(np.minimum(self.current * self.worth, self.cap), self.ads)
