@@ -18,6 +18,8 @@ _MACHINES: dict[str, Any] = {"paper": PaperMachine, "rich": RichMachine}
 class StateMachine(PaperMachine, RichMachine):
     """An evolved state machine: that of Munsey et al. (2010), or one with richer states."""
 
+    genomes = Path(__file__).parent / "genomes"
+
     encoding: Literal["paper", "rich"] = param("paper", "Which machine plays; each has its own tables.")
     opening: Literal["fixed", "cpc"] = param("fixed", "cpc: bid predicted prices on days 1 and 2.")
     model: Path | None = param(None, "The price model for opening=cpc. Default: the year's shipped one.")
