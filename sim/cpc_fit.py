@@ -20,15 +20,17 @@ _FIELD = (
     *((0.11, 1.5, 0.5), (0.13, 1.6, 1), (0.15, 1.6, 1), (0.17, 1.6, 1)),
     *((0.12, 1.7, 0), (0.14, 1.7, 0), (0.09, 1.5, 0), (0.11, 1.5, 0)),
 )
-#: Scales the shares: in 2009 to the prices that the finalists paid, in 2010 to clear the higher reserves.
-_SCALE = {2009: 1.1, 2010: 2.75}
+#: Scales of the shares and the loads. In 2009 the field then pays what that year's finalists paid. In 2010 it
+#: must bid more to clear the reserves, and sell less to stay in profit.
+_SCALES = {2009: (1.1, 1), 2010: (2.75, 0.7)}
 
 
 def default_field(year: int) -> list[str]:
     """The bidders of the shipped models' games. Parameters are spelt out, as defaults may change."""
+    bids, sales = _SCALES[year]
     return [
-        f"value:share={0.8 * _SCALE[year] * share:.3f},max_share={_SCALE[year] * share:.3f},"
-        f"load={load},focus={focus},gain=0.3,opening=share"
+        f"value:share={0.8 * bids * share:.3f},max_share={bids * share:.3f},"
+        f"load={sales * load:g},focus={focus},gain=0.3,opening=share"
         for share, load, focus in _FIELD
     ]
 
