@@ -10,29 +10,14 @@ from protocol.queries import N_QUERIES, N_SEATS
 from sim.batch import batch_size, play_out
 from sim.market import Market
 from sim.self_play import line_up
+from sim.sparring import SPARRING_FIELD
 from sim.workers import Workers
 from strategies.cpc.game.fit import PaidPrices
 from strategies.spec import Spec, SpecLike
 
 MAX_GAMES = 20_000
-#: Per seat of the default field: `value`'s highest share, load and focus.
-_FIELD = (
-    *((0.11, 1.5, 0.5), (0.13, 1.6, 1), (0.15, 1.6, 1), (0.17, 1.6, 1)),
-    *((0.12, 1.7, 0), (0.14, 1.7, 0), (0.09, 1.5, 0), (0.11, 1.5, 0)),
-)
-#: Scales of the shares and the loads. In 2009 the field then pays what that year's finalists paid. In 2010 it
-#: must bid more to clear the reserves, and sell less to stay in profit.
-_SCALES = {2009: (1.1, 1), 2010: (2.75, 0.7)}
-
-
-def default_field(year: int) -> list[str]:
-    """The bidders of the shipped models' games. Parameters are spelt out, as defaults may change."""
-    bids, sales = _SCALES[year]
-    return [
-        f"value:share={0.8 * bids * share:.3f},max_share={bids * share:.3f},"
-        f"load={sales * load:g},focus={focus},gain=0.3,opening=share"
-        for share, load, focus in _FIELD
-    ]
+#: The bidders behind the shipped models: stand-ins for the 2009 finalists, none of which uses those models.
+FIELD = (*SPARRING_FIELD, "sparring:style=steady")
 
 
 def simulated_prices(

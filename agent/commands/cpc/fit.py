@@ -34,7 +34,7 @@ def fit(
     """
     from protocol import UserError, read_rules
     from protocol.storage import refuse_overwrite
-    from sim.cpc_fit import default_field, simulated_prices
+    from sim.cpc_fit import FIELD, simulated_prices
     from strategies.cpc.game.fit import fit_prices, held_out_errors
     from strategies.cpc.game.played import game_files, read_prices
     from strategies.cpc.metrics import shown
@@ -48,7 +48,7 @@ def fit(
         games, played, source = len(paths), map(read_prices, paths), {"files": [path.name for path in paths]}
     else:
         rules, seed, games = read_rules(rules_file, year), seeded(seed), 1000 if games is None else games
-        seats = seat or default_field(rules.year)
+        seats = seat or list(FIELD)
         source = {"seed": seed, "seats": seats, "rules": rules.as_json()}
         played = simulated_prices(seats, games, seed, rules, workers)  # type: ignore[assignment]
     paid = []

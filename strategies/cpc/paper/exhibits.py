@@ -91,7 +91,7 @@ def write_page(result: dict[str, Any], path: Path) -> None:
     from plotly import colors, graph_objects, subplots
 
     charts, lists = figures(result), tables(result)
-    heights = [320] * len(charts) + [60 + 24 * len(table.rows) for table in lists]
+    heights = [320] * len(charts) + [60 + 32 * len(table.rows) for table in lists]
     page = subplots.make_subplots(
         rows=len(heights),
         specs=[[{"type": "xy"}]] * len(charts) + [[{"type": "table"}]] * len(lists),

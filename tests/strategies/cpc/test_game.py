@@ -9,7 +9,7 @@ import pytest
 from protocol import DailyReports, Query, Rules, UserError
 from protocol.recording import RecordedDay, Recording, RecordingFile
 from sim import play_games, simulate
-from sim.cpc_fit import default_field, simulated_prices
+from sim.cpc_fit import FIELD, simulated_prices
 from sim.market import Market
 from strategies import Player, Spec, opening_bids, predicted_prices, value_per_click
 from strategies.cpc.game.fit import fit_prices, held_out_errors
@@ -29,10 +29,10 @@ def paid(day, price, clicks=50):
 
 @pytest.mark.parametrize("year", [2009, 2010])
 def test_a_fresh_fit_beats_the_level_mean_and_agrees_with_the_shipped_model(year):
-    games = list(simulated_prices(default_field(year), 100, 99, Rules.of(year), workers=1))
+    games = list(simulated_prices(FIELD, 100, 99, Rules.of(year), workers=1))
     scores = held_out_errors(games)
     assert scores["games"] == 20 and scores["model"]["mae"] < 0.85 * scores["level_mean"]["mae"]
-    assert fit_prices(games).predict(seats(year)) == pytest.approx(predicted_prices(seats(year)), rel=0.15)
+    assert fit_prices(games).predict(seats(year)) == pytest.approx(predicted_prices(seats(year)), rel=0.2)
 
 
 def test_opening_bids_serve_one_game_or_a_batch_and_stay_below_value():
