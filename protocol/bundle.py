@@ -1,7 +1,6 @@
 """A day's bids, ads and spend limits."""
 
 import math
-import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +12,9 @@ from protocol.queries import N_PRODUCTS, N_QUERIES, Ad, Floats, Ints, Query
 from protocol.records import Record
 
 _GENERIC = Ad.GENERIC.value
+
+#: Far above any sane bid, and low enough that no balance can overflow.
+MAX_BID = 1e6
 
 
 class BundleError(UserError):
@@ -56,7 +58,7 @@ class BidBundle(Record):
 
 def require_sense(bids: Floats, ads: Ints, query_limits: Floats, campaign_limit: Floats) -> None:
     """Raise BundleError unless every value of these full arrays may be sent."""
-    _require("bids", bids, 0.0, sys.float_info.max, "finite and not negative")
+    _require("bids", bids, 0.0, MAX_BID, f"finite, not negative and at most {MAX_BID:,.0f}")
     _require("ads", ads, _GENERIC, N_PRODUCTS - 1, "Ad.GENERIC or a product's ad")
     _require("query_limits", query_limits, 0.0, math.inf, "0 or more (math.inf for no limit)")
     _require("campaign_limit", campaign_limit, 0.0, math.inf, "0 or more (math.inf for no limit)")

@@ -1,7 +1,6 @@
 """Self-play: many games of one line-up."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,6 +12,7 @@ from protocol import TOTALS, VERSION, Rules, UserError
 from protocol.queries import N_SEATS, Floats, Ints
 from protocol.storage import refuse_overwrite
 from sim.batch import batch_size, play_out
+from sim.logbook import Logbook, log_path
 from sim.market import Market
 from sim.seeds import fresh_seed
 from sim.workers import Workers
@@ -93,7 +93,7 @@ def play_games(
                 "logs cannot be written from a cluster; drop either the log folder or the scheduler"
             )
         for game in range(games):
-            refuse_overwrite(_log_path(Path(log_dir), game))
+            refuse_overwrite(log_path(Path(log_dir), seed, game))
     size = 1 if log_dir else batch_size(specs)
     batches = (range(first, min(first + size, games)) for first in range(0, games, size))
     play = partial(_play_batch, specs, rules or Rules(), seed, Path(log_dir).absolute() if log_dir else None)
@@ -125,26 +125,22 @@ def simulate(
     return Simulation(tuple(spec.text for spec in specs), games, seed, rules, mean, sd)
 
 
-def _log_path(folder: Path, game: int) -> Path:
-    return folder / f"game{game}.slg.gz"
-
-
 def _play_batch(
     specs: list[Spec], rules: Rules, seed: int, log_dir: Path | None, games: range
 ) -> tuple[Any, ...]:
-    with ExitStack() as logs:
+    def keep_log(market: Market) -> Callable[[], object]:
+        assert log_dir is not None
+        book = Logbook(log_path(log_dir, seed, games[0]), market, 0, [spec.text for spec in specs])
 
-        def keep_log(market: Market) -> Callable[[], object]:
-            from sim.logbook import Logbook
+        def after_day() -> None:
+            book.record()
+            if market.over:
+                book.close()
 
-            assert log_dir is not None
-            logs.close()
-            book = Logbook(_log_path(log_dir, games[0]), market, 0, [spec.text for spec in specs])
-            logs.callback(book.close)
-            return book.record
+        return after_day
 
-        open_market = partial(Market, rules, seed, games)
-        market = play_out(open_market, specs, np.arange(N_SEATS), watch=keep_log if log_dir else None).market
+    open_market = partial(Market, rules, seed, games)
+    market = play_out(open_market, specs, np.arange(N_SEATS), watch=keep_log if log_dir else None).market
     return games, *(
         np.array(market.hidden[name]) for name in ("totals", "capacity", "manufacturer", "component")
     )

@@ -14,7 +14,7 @@ from strategies.genome import read_genome
 from strategies.lookup import Origin, find, load, require_playable
 from strategies.parameters import REQUIRED, parameters_of, parse_values
 
-DEFAULT_STRATEGY = "value"
+DEFAULT_STRATEGY = "planner"
 # The name may hold a colon of its own only as a Windows drive.
 _SPEC = re.compile(r"((?:[A-Za-z]:[\\/])?[^:]*)(?::(.*))?", re.DOTALL)
 # A comma inside a value, as in a path, is not followed by `key=`.

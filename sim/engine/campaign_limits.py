@@ -74,7 +74,7 @@ def set_alarm(day: State, a: int, now: float) -> None:
     if close:
         day.alarm[a] = exponential(day)
     else:
-        day.alarm[a] = room - _SAFE_DEVIATIONS * math.sqrt(room * unit)
+        day.alarm[a] = room - _SAFE_DEVIATIONS * math.sqrt(room) * math.sqrt(unit)
     if close and day.click_by_click[a]:
         return
     if day.click_by_click[a]:

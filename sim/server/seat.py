@@ -6,12 +6,10 @@ from typing import Protocol
 import numpy as np
 
 from protocol import BidBundle, DailyReports
+from protocol.bundle import MAX_BID
 from protocol.hosting import ADDRESSES
 from sim.market import Market
 from sim.seeds import strategy_seed
-
-MAX_BID = 1e6  # a higher one counts as this, so that no balance can overflow
-MAX_LIMIT = 1e15  # no day can cost more, and Java agents send the largest double to mean no limit
 
 
 class Seat:
@@ -35,8 +33,7 @@ class Seat:
         return self._market.standing(self._place).row(0)
 
     def submit(self, bundle: BidBundle) -> None:
-        limit = bundle.campaign_limit if bundle.campaign_limit <= MAX_LIMIT else np.inf
-        bounded = replace(bundle, bids=np.minimum(bundle.bids, MAX_BID), campaign_limit=limit)
+        bounded = replace(bundle, bids=np.minimum(bundle.bids, MAX_BID))
         self._market.apply(self._place, bounded)
 
 

@@ -50,7 +50,7 @@ def check_same_run(stored: Manifest, asked: Manifest, folder: Path) -> None:
 def _fingerprint(spec: Spec, year: int) -> str:
     source = spec.strategy.__qualname__
     if isinstance(spec.origin, PluginFile):
-        source = spec.origin.files.package
+        source = spec.origin.source
     else:
         # A class typed into a notebook or a prompt has no source to be found.
         with suppress(OSError, TypeError):

@@ -4,130 +4,85 @@ import math
 
 import numpy as np
 
-from protocol import BidBundle, DailyReports
-from protocol.queries import Floats, Ints
+from protocol import FOCUS_LEVEL, BidBundle, DailyReports, sales_from_demand
+from protocol.queries import Floats
 from strategies.base import Strategy
-from strategies.parameters import param
+from strategies.parameters import Vector, param
 from strategies.planner.beliefs import Beliefs
-from strategies.planner.curves import LADDER, Curves
-from strategies.planner.schedule import HORIZON, Outlook, Schedule
-from strategies.planner.supply import OFF, buy, trace_supply
+from strategies.planner.curves import Curves
+from strategies.planner.orders import Order, best_ads, expected_demand, write_order
+from strategies.planner.schedule import Outlook, Schedule
+from strategies.planner.supply import OFF, at_rungs, buy, trace_supply
+from strategies.planner.yields import Yields
 from strategies.sales_window import SalesWindow
-from strategies.valuation import choose_ads, conversion_rate, revenue_per_sale
-
-
-def _at(table: Floats, rungs: Ints) -> Floats:
-    return np.take_along_axis(table, rungs[:, None], axis=1)[:, 0] * (rungs != OFF)
+from strategies.valuation import choose_ads, revenue_per_sale
 
 
 class Planner(Strategy):
-    """Estimates the market, plans its sales over the coming days, and buys tomorrow's at the best margin."""
+    """Estimates the market, plans its sales to the end of the game, and buys tomorrow's at the best margin."""
 
     batched = True
 
-    opening_share: float = param(0.2, "", low=0.03, high=0.8)
-    drift: float = param(0.003, "", low=0.0002, high=0.03)
-    usual_penalty: float = param(0.6, "", low=0.2, high=1)
-    later_price: float = param(1.0, "", low=0.6, high=1.6)
-    later_volume: float = param(1.0, "", low=0.6, high=1.6)
-    level_weight: float = param(0.8, "", low=0, high=2)
-    activity_weight: float = param(0.3, "", low=0, high=2)
-    cost_factor: float = param(1.0, "", low=0.5, high=2)
-    today_factor: float = param(1.0, "", low=0.6, high=1.5)
-    appetite: float = param(1.0, "", low=0.6, high=2)
-    query_slack: float = param(4.0, "", low=0.8, high=8)
-    margin_slack: float = param(0.0, "", low=0, high=5)
-    campaign_slack: float = param(3.0, "", low=0.7, high=4)
-    probe: float = param(0.0, "", low=0, high=0.6)
+    opening_share: float = param(0.12, "Rivals' assumed bids, over a click's value.", low=0.03, high=0.4)
+    thrift: Vector = param(
+        (1.0, 1.0, 1.0), "Weight of costs against revenue, by focus level.", low=0.5, high=1.5
+    )
+    usual_penalty: float = param(
+        0.6, "The capacity penalty that later days' mix is chosen for.", low=0.3, high=1
+    )
+    later_price: float = param(1.0, "Factor on prices after tomorrow.", low=0.6, high=1.6)
+    level_weight: float = param(0.8, "How far later prices follow rivals' cycles in bids.", low=0, high=2)
+    activity_weight: float = param(0.3, "How far they follow rivals' cycles in limits.", low=0, high=2)
+    today_factor: float = param(1.0, "Factor on today's unreported demand.", low=0.7, high=1.3)
+    appetite: float = param(1.0, "Factor on the demand bought for tomorrow.", low=0.7, high=1.4)
+    slack: float = param(2.5, "The campaign limit, over the expected spending.", low=0.8, high=4)
+    probe: float = param(0.05, "A one-click bid on idle queries, over a click's value.", low=0, high=0.4)
 
     def start(self) -> None:
-        self.beliefs = Beliefs(self.game, self.opening_share, self.drift)
+        self.beliefs = Beliefs(self.game, self.opening_share)
         self.window = SalesWindow(self.game)
         self.schedule = Schedule(self.game)
         self.best_sale = revenue_per_sale(self.game).max(axis=-1) + 1e-9
-        self.ads = choose_ads(self.game, "sorting")
-        idle = BidBundle(0.0).checked(len(self.ads))
-        self.sent = {0: idle}
-        self.rungs = np.full(self.ads.shape, OFF)
-        self.rate = conversion_rate(self.game)
+        self.usual_ads = choose_ads(self.game, "sorting")
+        idle = Order(BidBundle(0.0).checked(len(self.usual_ads)), np.full(self.usual_ads.shape, OFF))
+        self.yesterday = self.today = idle
 
     def bid(self, reports: DailyReports) -> BidBundle:
-        game, day = self.game, reports.day
         self.window.update(reports)
-        self.sent = {k: self.sent[k] for k in sorted(self.sent)[-2:]}
-        self.beliefs.update(
-            reports, self.sent[max((k for k in self.sent if k < day), default=min(self.sent))]
-        )
-        today = self.sent[max(self.sent)]
-        if day + 1 >= game.days:
-            return today
-        recent = [self.window.on(past) for past in range(day - game.window + 2, day)]
-        recent = np.concatenate([*recent, self._sales_today(day, today)], axis=1)
-        curves, by_ad = self.beliefs.predict(2)
-        curves = Curves(curves.reach, curves.spend * self.cost_factor[..., None])
-        yields = by_ad.of(self.ads)
-        supply = trace_supply(curves, yields, self.usual_penalty[:, 0], self.best_sale)
-        importance = np.maximum(yields.revenue - 0.55 * self.best_sale[:, None] * yields.demand, 0) + 1e-9
-        importance /= importance.sum(axis=-1, keepdims=True)
-        demand = self.schedule.plan(game.days - 1 - day, recent, supply, self._outlook(importance))
-        penalty = np.minimum((self.schedule.sales[:, 0] + 1e-6) / (demand + 1e-6), 1)
-        resting = demand <= 0
-        penalty[resting] = 0.5
-        wanted = demand * self.appetite[:, 0]
-        first = buy(curves, yields, penalty, self.best_sale, wanted)
-        reach, spend = _at(curves.reach, first.rungs), _at(curves.spend, first.rungs)
-        gain = penalty[:, None, None] * by_ad.revenue - first.room_price[:, None, None] * by_ad.demand
-        profit = gain * reach[..., None] - by_ad.clicks * spend[..., None]
-        ads = profit.argmax(axis=-1)
-        ads = np.where(first.rungs == OFF, self.ads, np.where(ads == 9, -1, ads))
-        yields = by_ad.of(ads)
-        final = buy(curves, yields, penalty, self.best_sale, wanted)
-        rungs = final.rungs
-        reach = _at(curves.reach, rungs)
-        spend = _at(curves.spend, rungs) * yields.clicks / self.cost_factor
-        probing = reach * yields.clicks * final.share < 1
-        bids = self.beliefs.highest * np.where(probing, self.probe, LADDER[rungs])
-        margin = (yields.revenue / (yields.demand + 1e-9) / self.best_sale[:, None]) ** 4
-        slack = np.where(final.share < 0.7, 1.0, self.query_slack + self.margin_slack * margin)
-        budget = np.where(probing, 0.0, spend * final.share)
-        limits = bids * 1.01 + budget * slack
-        total = (
-            (budget.sum(axis=-1, keepdims=True) + 0.0) * self.campaign_slack
-            + (bids * probing).sum(axis=-1, keepdims=True)
-            + 2 * bids.max(axis=-1, keepdims=True)
-        )
-        self.rungs = np.where(probing, OFF, rungs)
-        self.sent[day + 1] = bundle = BidBundle(bids, ads, limits, total)
-        return bundle
+        # After missed days, our last bundle has been standing since before the reported one.
+        self.beliefs.update(reports, (self.today if reports.missed else self.yesterday).bundle)
+        if reports.day + 1 < self.game.days:
+            self.yesterday, self.today = self.today, self._order_for_tomorrow(reports.day)
+        return self.today.bundle
 
-    def _sales_today(self, day: int, bundle: BidBundle) -> Floats:
+    def sales_today(self, day: int) -> Floats:
+        """Today's sales will count against tomorrow's, but are reported only then."""
         curves, by_ad = self.beliefs.predict(1)
-        yields = by_ad.of(bundle.ads)
-        spend = _at(curves.spend, self.rungs) * yields.clicks
-        share = (1 + (spend / np.maximum(bundle.query_limits - bundle.bids, 1e-9)) ** 3) ** (-1 / 3)
-        overall = (
-            1 + ((spend * share).sum(axis=-1, keepdims=True) / np.maximum(bundle.campaign_limit, 1e-9)) ** 5
-        ) ** (-1 / 5)
-        demand = (
-            _at(curves.reach, self.rungs) * yields.demand * share * overall
-            + (self.rungs == OFF) * (bundle.bids > 0) * self.rate * 0.7
-        )
-        demand = demand.sum(axis=-1, keepdims=True) * self.today_factor
+        demand = self.today_factor * expected_demand(self.today, curves, by_ad.of(self.today.bundle.ads))
         excess = self.window.carried_into(day) - self.game.capacity
-        free = np.minimum(np.maximum(-excess, 0), demand)
-        decay = max(-math.log(self.game.discount), 1e-12)
-        self.expected = (
-            free + np.log1p(decay * self.game.discount ** np.maximum(excess, 0) * (demand - free)) / decay
-        )
-        return self.expected
+        return sales_from_demand(demand, excess, -math.log(self.game.discount))
 
-    def _outlook(self, importance: Floats) -> Outlook:
-        searches = self.beliefs.users.outlook()[:, 1:] + 1
-        volume = (searches * (importance / searches[:, 0])[:, None]).sum(axis=-1)
-        level, activity = (
-            series[:, 1:] - series[:, 1:2] for series in self.beliefs.rivals.pressure(importance, HORIZON + 1)
-        )
+    def _order_for_tomorrow(self, day: int) -> Order:
+        true_curves, by_ad = self.beliefs.predict(2)
+        curves = Curves(true_curves.reach, true_curves.spend * self.thrift[:, None, FOCUS_LEVEL])
+        yields = by_ad.of(self.usual_ads)
+        demand = self._plan(day, curves, yields)
+        penalty = np.where(demand > 0, np.minimum(self.schedule.sales[:, 0] / (demand + 1e-9), 1), 0.5)
+        wanted = demand * self.appetite[:, 0]
+        draft = buy(curves, yields, penalty, self.best_sale, wanted)
+        ads = best_ads(curves, by_ad, draft, penalty, self.usual_ads)
+        yields = by_ad.of(ads)
+        purchase = buy(curves, yields, penalty, self.best_sale, wanted)
+        clicks, spend = (at_rungs(table, purchase.rungs) * yields.clicks for table in true_curves)
+        return write_order(purchase, clicks, spend, ads, self.beliefs.highest, self.probe, self.slack)
+
+    def _plan(self, day: int, curves: Curves, yields: Yields) -> Floats:
+        recent = [self.window.on(past) for past in range(day - self.game.window + 2, day)]
+        supply = trace_supply(curves, yields, self.usual_penalty[:, 0].copy(), self.best_sale)
+        # Room in the window usually costs over half of the best sale, so that is what a query must clear.
+        importance = np.maximum(yields.revenue - 0.55 * self.best_sale[:, None] * yields.demand, 1e-9)
+        volume, level, activity = self.beliefs.outlook(importance / importance.sum(axis=-1, keepdims=True))
         price = np.exp(self.level_weight * level + self.activity_weight * activity)
-        volume[:, 1:] *= self.later_volume
         price[:, 1:] *= self.later_price
-        return Outlook(volume, np.ascontiguousarray(price))
+        sold = np.concatenate([*recent, self.sales_today(day)], axis=1)
+        return self.schedule.plan(self.game.days - 1 - day, sold, supply, Outlook(volume, price))

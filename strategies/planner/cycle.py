@@ -5,6 +5,7 @@ import numpy as np
 from protocol.queries import Floats
 
 _MEMORY = 0.95
+_FORESIGHT = 12  # days, after which the forecast is just the mean
 _PRIOR = 0.4  # the day-to-day correlation assumed until the series shows its own
 
 
@@ -26,6 +27,8 @@ class Cycle:
         self._count += 1
         error = value - self.forecast(1)[0]
         self.variance = self.variance + max(0.12, 1 / (self._count + 1)) * (error**2 + doubt - self.variance)
+        # A series that we can hardly see is taken to be calm, or its doubt would feed on itself.
+        self.variance = 0.86 * self.variance + 1e-4
         now, last, before = value - self.mean, self._last - self.mean, self._before - self.mean
         if self._count > 2:
             products = np.array([last * last, before * before, last * before, now * last, now * before])
@@ -40,10 +43,11 @@ class Cycle:
 
     def forecast(self, days: int) -> Floats:
         """The next values, along a new first axis."""
-        path = [self._before - self.mean, self._last - self.mean]
-        for _ in range(days):
-            path.append(self._first * path[-1] + self._second * path[-2])
-        return np.array(path[2:]) + self.mean
+        path = np.zeros((days + 2, *self.mean.shape))
+        path[0], path[1] = self._before - self.mean, self._last - self.mean
+        for day in range(min(days, _FORESIGHT)):
+            path[day + 2] = self._first * path[day + 1] + self._second * path[day]
+        return path[2:] + self.mean
 
     def error_variance(self, ahead: int) -> Floats:
         """Of the forecast for the next value (1), or the one after (2)."""

@@ -60,7 +60,8 @@ def read_pages(pages: Page, slots: int) -> Evidence:
 @kernel
 def _add_fact(page: Any, upper: int, lower: int, trust: float) -> None:
     page.nodes[page.facts, 0], page.nodes[page.facts, 1] = upper, lower
-    page.trust[page.facts] = trust
+    # Facts about our own bid are the only anchor, so no surprise may explain them away.
+    page.trust[page.facts] = 1.0 if upper == _US or lower == _US else trust
     for side in range(2):
         page.sent[page.facts, side, 0] = page.sent[page.facts, side, 1] = 0.0
     page.facts += 1

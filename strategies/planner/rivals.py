@@ -1,6 +1,6 @@
 """Estimation: each rival's threshold on each query, and how much of the day it stays in the running."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,13 @@ from strategies.planner.cycle import Cycle
 from strategies.planner.ranks import Page, read_pages
 
 _RIVALS = N_SEATS - 1
+# Variances are of log bids. The values forecast the 2009 finalists well, and cope with far dearer markets.
+_DRIFT = 0.004  # of a habit, each day
+_HABIT_DOUBT, _MOST_DOUBT = 0.05, 0.5
+_NOISE_RANGE = (0.002, 0.6)
+_REVERSION, _POOLING = 0.85, 0.6
+_LEVEL_DOUBT = 0.2
+_FOLLOWING = 0.25  # the share of a market-wide surprise that is believed each day
 
 
 class Thresholds(NamedTuple):
@@ -23,21 +30,22 @@ class Thresholds(NamedTuple):
 class RivalTracker:
     """A threshold is the rival's level for the day, plus its habit on that query, plus daily noise."""
 
-    def __init__(self, game: GameInfo, typical_bids: Floats, drift: Any = 0.003) -> None:
-        """`drift` is the daily variance of a habit."""
-        self._slots, self._drift = game.slots, np.asarray(drift)[..., None]
-        self._habit = np.log(typical_bids)[:, None].repeat(_RIVALS, axis=1)
-        self._doubt = np.full_like(self._habit, 0.12)
+    def __init__(self, game: GameInfo, typical_bids: Floats) -> None:
+        """`typical_bids`, by game and query, is what rivals are taken to bid until they show otherwise."""
+        self._slots = game.slots
+        self._typical = np.log(typical_bids)[:, None]
+        self._habit = self._typical.repeat(_RIVALS, axis=1)
+        self._doubt = np.full_like(self._habit, _HABIT_DOUBT)
         self._presence = np.full_like(self._habit, 0.85)
         per_rival = (len(typical_bids), _RIVALS, 1)
         self._noise = np.full(per_rival, 0.03)
-        self._level = Cycle(per_rival, variance=0.35, caution=0.15)
+        self._level = Cycle(per_rival, variance=_LEVEL_DOUBT, caution=0.11)
         self._activity = Cycle(per_rival, variance=0.01, caution=0.05)
         self._days = 0
 
     def forecast(self, ahead: int) -> Thresholds:
         """For the next unreported day (1), or the one after (2)."""
-        variance = self._doubt + self._noise + self._level.error_variance(ahead) + self._drift * (ahead - 1)
+        variance = self._doubt + self._noise + self._level.error_variance(ahead) + _DRIFT * (ahead - 1)
         swing = self._activity.forecast(ahead)[-1] - self._activity.mean
         presence = np.clip(self._presence * (1 + swing), 0.02, 1)
         return Thresholds(self._habit + self._level.forecast(ahead)[-1], variance, presence)
@@ -55,7 +63,7 @@ class RivalTracker:
         """Pass over a day without a report."""
         for cycle in (self._level, self._activity):
             cycle.observe(cycle.forecast(1)[0], cycle.variance)
-        self._doubt = self._doubt + self._drift
+        self._doubt = self._doubt + _DRIFT
 
     def observe(self, reports: DailyReports, bids: Floats, price: Floats, reserve: Floats) -> Floats:
         """Learn from a day on which we bid `bids`. Returns our own share of that day, where it shows.
@@ -73,11 +81,19 @@ class RivalTracker:
         )
         self._days += 1
         self._learn_thresholds(found.precision[:, 1:], found.pull[:, 1:])
+        self._learn_market(found.pull[:, 1:] / (1 + found.precision[:, 1:] * prior.variance), prior, bids)
         seen = found.presence[:, 1:]
         usual = self._presence.sum(axis=-1, keepdims=True)
         self._activity.observe((seen.sum(axis=-1, keepdims=True) - usual) / (usual + 1))
-        self._presence = self._presence + max(0.1, 1 / (self._days + 1)) * (seen - self._presence)
+        self._presence = self._presence + max(0.11, 1 / (self._days + 1)) * (seen - self._presence)
         return found.presence[:, 0]
+
+    def _learn_market(self, force: Floats, prior: Thresholds, bids: Floats) -> None:
+        """The forces between rivals cancel out. What remains says that the whole market is dearer or cheaper."""
+        anchors = (bids > 0).sum(axis=-1) + 2
+        shift = force.sum(axis=(1, 2)) * prior.variance.mean(axis=(1, 2)) / anchors
+        shift = max(_FOLLOWING, 2 / (self._days + 1)) * np.clip(shift, -1, 1)[:, None, None]
+        self._habit, self._typical = self._habit + shift, self._typical + shift
 
     def _learn_thresholds(self, precision: Floats, pull: Floats) -> None:
         def total(values: Floats) -> Floats:
@@ -91,8 +107,14 @@ class RivalTracker:
         pull = pull - precision * surprise
         self._habit = self._habit + self._doubt * pull
         # Bidders settle down after their first days, and erratic ones also change their habits faster.
-        drift = self._drift * (1 + 10 / self._days) + 0.05 * self._noise
-        self._doubt = np.minimum(self._doubt - self._doubt**2 * precision + drift, 0.3)
+        drift = _DRIFT * (1 + 2 / self._days) + 0.02 * self._noise
+        self._doubt = np.minimum(self._doubt - self._doubt**2 * precision + drift, _MOST_DOUBT)
+        # All we see of a rival who is always on top is that it is higher, which alone would raise our
+        # estimate without end. So doubtful estimates sink back towards what is usual.
+        estimate = self._habit + self._level.mean
+        weight = self._presence / (self._presence.sum(axis=1, keepdims=True) + 1e-9)
+        usual = self._typical + _POOLING * (weight * (estimate - self._typical)).sum(axis=1, keepdims=True)
+        self._habit = self._habit + _REVERSION * self._doubt * (usual - estimate)
         # A step of Fisher scoring on the variance of the noise.
         step = total(pull**2 - precision) / (total(precision**2) + 1 / self._noise**2)
-        self._noise = np.clip(self._noise + 0.3 * np.clip(step, -self._noise, 3 * self._noise), 0.002, 0.5)
+        self._noise = np.clip(self._noise + 0.6 * np.clip(step, -self._noise, 3 * self._noise), *_NOISE_RANGE)

@@ -33,8 +33,13 @@ class Purchase(NamedTuple):
     room_price: Floats  # by game: what a unit of demand had to clear
 
 
+def at_rungs(table: Floats, rungs: Ints) -> Floats:
+    """One of the `Curves`, read at each query's rung."""
+    return np.take_along_axis(table, rungs[:, None], axis=1)[:, 0] * (rungs != OFF)
+
+
 def trace_supply(curves: Curves, yields: Yields, penalty: Floats, best_sale: Floats) -> Supply:
-    """The mix of queries is chosen for a mean capacity penalty of `penalty`; it and `best_sale` are by game."""
+    """The mix of queries suits a mean capacity penalty of `penalty`. It and `best_sale` are by game."""
     supply = Supply(*np.zeros((3, len(penalty), len(_MARGINS) + 1)))
     _trace(curves, yields, penalty, best_sale, supply, np.empty((3, N_QUERIES)))
     return supply
@@ -110,11 +115,7 @@ def _buy(
                 for q in range(N_QUERIES):
                     less[q] = chosen[q]
         # The queries that differ between the two ends run for part of the day.
-        part = (
-            min((wanted[g] - too_little) / (enough - too_little + 1e-9), 1.0)
-            if low > 0 or enough > wanted[g]
-            else 1.0
-        )
+        part = min((wanted[g] - too_little) / (enough - too_little + 1e-9), 1.0)
         for q in range(N_QUERIES):
             out.share[g, q] = min((less[q] + part * (more[q] - less[q])) / (more[q] + 1e-9), 1.0)
         out.room_price[g] = low

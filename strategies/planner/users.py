@@ -8,7 +8,7 @@ from protocol.queries import N_PRODUCTS, N_QUERIES, Floats
 _SEARCHING = 4  # states per product: browsing, then the three focus levels
 _SIZE = N_PRODUCTS * _SEARCHING + 1  # the last entry is the number of users per product
 #: The share of each state that buys on a day, in a market of competent bidders.
-_BUYING = np.array([0.03, 0.011, 0.035, 0.09])
+_BUYING = np.array([0.07, 0.02, 0.06, 0.15])
 #: By query, product and state: the chance that a user types the query.
 _TYPING = (
     SEARCHERS[:, :, None]
@@ -24,9 +24,7 @@ class UserTracker:
     def __init__(self, game: GameInfo, horizon: int) -> None:
         rules, games = Rules.of(game.year), len(game.capacity)
         calm, burst = rules.moves[:, 0, 1]
-        chance = (
-            rules.burst_probability + rules.successive_burst_probability
-        ) / 2 * 0.5 + rules.burst_probability / 2
+        chance = 0.75 * rules.burst_probability + 0.25 * rules.successive_burst_probability
         self._burst_variance = chance * (1 - chance) * (burst - calm) ** 2
         self._buy = np.array([rules.browsers_buy, 1, 1, 1])
         arriving = np.array([calm + chance * (burst - calm), 0, 0, 0])
@@ -39,7 +37,7 @@ class UserTracker:
         self._mean = np.zeros((1, _SIZE, 1))
         self._mean[:, -1] = rules.population
         self._covariance = np.zeros((1, _SIZE, _SIZE))
-        self._covariance[:, -1, -1] = (0.1 * rules.population) ** 2
+        self._covariance[:, -1, -1] = (0.05 * rules.population) ** 2
         for _ in range(rules.warm_up_days - 1):
             self.advance()
         self._mean, self._covariance = (
