@@ -16,6 +16,17 @@ from .genome import write_genome as write_genome
 from .parameters import Vector as Vector
 from .parameters import param as param
 from .parameters import parameters_of as parameters_of
+from .planner.beliefs import Beliefs as Beliefs
+from .planner.clicks import ClickEstimator as ClickEstimator
+from .planner.cycle import Cycle as Cycle
+from .planner.reserves import ReserveEstimator as ReserveEstimator
+from .planner.rivals import RivalTracker as RivalTracker
+from .planner.schedule import Outlook as Outlook
+from .planner.schedule import Schedule as Schedule
+from .planner.supply import Supply as Supply
+from .planner.supply import buy as buy
+from .planner.supply import trace_supply as trace_supply
+from .planner.users import UserTracker as UserTracker
 from .players import Player as Player
 from .players import StrategyFault as StrategyFault
 from .policy import Encoding as Encoding
