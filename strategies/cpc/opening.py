@@ -13,7 +13,7 @@ from strategies.valuation import value_per_click
 #: A bid over the price that it is meant to pay: an advertiser pays only what it takes to beat the next one.
 MARKUP = 1.2
 #: Past capacity a click brings far less than its full value, so a price above this share of it is declined.
-MAX_SHARE = 0.3
+MAX_SHARE = 0.25
 
 
 def opening_bids(game: GameInfo, model: Path | None = None, markup: Any = MARKUP) -> Floats:
