@@ -11,6 +11,7 @@ from typer import Option
 from agent import options
 from agent.console import note
 from agent.hosted import print_hosted_game
+from agent.standings import print_standings
 
 if TYPE_CHECKING:
     from sim.server.results import HostedGame
@@ -38,6 +39,7 @@ def serve(
         float | None, Option(help="A fixed clock, as on the official server. Default: wait only for bids.")
     ] = None,
     log_dir: Annotated[Path | None, Option(help="Write each game's log here.")] = None,
+    out: Annotated[Path | None, Option(help="Write results here, as a tournament does, and rank.")] = None,
     overwrite: options.Overwrite = False,
     json: options.Json = False,
 ) -> None:
@@ -56,6 +58,7 @@ def serve(
         timeout=timeout,
         seconds_per_day=seconds_per_day,
         log_dir=log_dir,
+        out=out,
         overwrite=overwrite,
     )
     results = sys.stdout
@@ -69,6 +72,11 @@ def serve(
         server = Server(plan, port, host, accounts, note)
         note(f"Listening on {server.host}:{server.port} for {remote} remote agent(s). Seed {plan.seed}.")
         played = server.run(show)
+    if out and played and not json:
+        from sim import read_results
+
+        print()
+        print_standings(read_results(out))
     if len(played) < games:
         note(f"Stopped after {len(played)} of {games} games.")
         raise typer.Exit(130)

@@ -10,12 +10,20 @@ from sim.server.alarm import Alarm
 from sim.server.plan import Deal, ServerPlan
 from sim.server.results import HostedGame, HostedSeat
 from sim.server.seat import Entrant, Seat
+from sim.tournament.outcome import Tally
+from sim.tournament.series import Series
+from strategies.spec import Spec
 
 _COUNTS = ("impressions", "clicks", "conversions")
 
 
 async def play_game(
-    plan: ServerPlan, number: int, deal: Deal, entrants: Sequence[Entrant], alarm: Alarm
+    plan: ServerPlan,
+    number: int,
+    deal: Deal,
+    entrants: Sequence[Entrant],
+    alarm: Alarm,
+    results: Series | None,
 ) -> HostedGame:
     market = Market(plan.rules, plan.seed, [number], deal.capacities, deal.manufacturers, deal.components)
     started = alarm.now()
@@ -23,6 +31,7 @@ async def play_game(
     path = plan.log_dir and log_path(plan.log_dir, plan.seed, number)
     logbook = Logbook(path, market, 0, [entrant.name for entrant in entrants], start_time) if path else None
     seats = [Seat(market, index, plan.announced_day, start_time) for index in range(N_SEATS)]
+    tally = Tally(market)
 
     def end_of_day() -> float:
         if plan.seconds_per_day:
@@ -41,13 +50,25 @@ async def play_game(
         if logbook:
             logbook.record()
         market.tick()
+        if results:
+            tally()
     for entrant in entrants:
         entrant.leave()
     if logbook:
         logbook.record()
         logbook.close()
+    if results:
+        forfeits = [entrant.forfeit for entrant in entrants if entrant.forfeit]
+        names = [_ranked_name(entrant, plan) for entrant in entrants]
+        results.add(tally, names, forfeits, [entrant.missed_days for entrant in entrants])
     rows = zip(entrants, deal.entrants, seats, market.totals[0].tolist(), strict=True)
     return HostedGame(game=number, seed=plan.seed, advertisers=tuple(_result(*row) for row in rows), log=path)
+
+
+def _ranked_name(entrant: Entrant, plan: ServerPlan) -> str:
+    """Seats of one name are ranked as one, so a login name must not pass for a local strategy."""
+    local = {"dummy", *(spec if isinstance(spec, str) else Spec.parse(spec).text for spec in plan.seats)}
+    return f"{entrant.name} (remote)" if entrant.remote and entrant.name in local else entrant.name
 
 
 def _result(entrant: Entrant, number: int, seat: Seat, totals: list[float]) -> HostedSeat:
@@ -62,5 +83,5 @@ def _result(entrant: Entrant, number: int, seat: Seat, totals: list[float]) -> H
             key: int(total) if key in _COUNTS else total for key, total in zip(TOTALS, totals, strict=True)
         },
         missed_days=entrant.missed_days,
-        forfeit=entrant.forfeit,
+        forfeit=f"day {entrant.forfeit.day}: {entrant.forfeit.cause}" if entrant.forfeit else None,
     )

@@ -3,7 +3,7 @@
 import ipaddress
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ from sim.server.lobby import MAX_CONNECTIONS, Lobby
 from sim.server.plan import ServerPlan
 from sim.server.results import HostedGame
 from sim.server.series import play_series
+from sim.tournament.series import Series, refuse_used_folder
 from strategies.spec import Spec
 
 _REHEARSAL_DAYS = 4
@@ -55,6 +56,8 @@ class Server:
             for game in range(plan.games):
                 refuse_overwrite(log_path(plan.log_dir, plan.seed, game), plan.overwrite)
             plan.log_dir.mkdir(parents=True, exist_ok=True)
+        if plan.out:
+            refuse_used_folder(plan.out, plan.overwrite)
         # A reactor runs only once, so each server has its own and leaves the process's alone.
         self._reactor: Any = SelectReactor()
         self._reactor.suggestThreadPoolSize(2)
@@ -81,7 +84,7 @@ class Server:
         async def play() -> None:
             # Logins are answered meanwhile: compiling can take longer than a client will wait.
             await deferToThreadPool(reactor, reactor.getThreadPool(), _rehearse, self.plan.rules, self._specs)
-            await play_series(self.plan, self._specs, self._lobby, finished, self._note)
+            await play_series(self.plan, self._specs, self._lobby, finished, self._note, results)
 
         def failed(failure: Failure) -> None:
             failures.append(failure)
@@ -92,7 +95,11 @@ class Server:
             DeferredList([job.addErrback(failed) for job in jobs]).addCallback(lambda _: self.stop())
 
         reactor.callWhenRunning(start)
-        reactor.run(installSignalHandlers=threading.current_thread() is threading.main_thread())
+        plan = self.plan
+        with (
+            Series(plan.out, plan.rules, plan.seed, plan.overwrite) if plan.out else nullcontext() as results
+        ):
+            reactor.run(installSignalHandlers=threading.current_thread() is threading.main_thread())
         if failures:
             failures[0].raiseException()
         return games

@@ -7,6 +7,7 @@ from queue import SimpleQueue
 from threading import Thread
 
 from protocol import BidBundle, DailyReports, UserError
+from sim.batch import Forfeit
 from sim.server.alarm import Alarm
 from sim.server.seat import Seat
 from strategies.players import Player
@@ -23,7 +24,7 @@ class LocalEntrant:
     def __init__(self, spec: Spec, alarm: Alarm, timeout: float, note: Callable[[str], object]) -> None:
         self.name, self._spec = spec.text, spec
         self._alarm, self._timeout, self._note = alarm, timeout, note
-        self.forfeit: str | None = None
+        self.forfeit: Forfeit | None = None
         self.missed_days = 0
         self._inbox: SimpleQueue[DailyReports | None] = SimpleQueue()
         self._unanswered: deque[tuple[int, float]] = deque()  # each day, and when it opened
@@ -76,8 +77,9 @@ class LocalEntrant:
 
     def _fail(self, cause: str) -> None:
         if self._playing:
-            self.forfeit = f"day {self._unanswered[0][0] if self._unanswered else 0}: {cause}"
-            self._note(f"{self.name} forfeits game {self._seat.game} on {self.forfeit}")
+            day = self._unanswered[0][0] if self._unanswered else 0
+            self.forfeit = Forfeit(self._seat.game, day, self._seat.index, cause)
+            self._note(f"{self.name} forfeits game {self._seat.game} on day {day}: {cause}")
             self._seat.submit(BidBundle(0.0).checked())
             self.leave()
             self._alarm.wake()

@@ -43,6 +43,7 @@ class ServerPlan:
     timeout: float | None = None  # the longest wait for an answer; by default the rules' day
     seconds_per_day: float | None = None  # a fixed clock that waits for nobody
     log_dir: Path | None = None
+    out: Path | None = None  # a folder for results like those of a tournament
     overwrite: bool = False
     dealer: Callable[["ServerPlan", int], Deal] | None = None  # replaces `rotation`
 

@@ -15,6 +15,7 @@ from protocol.wire.contents import (
 )
 from protocol.wire.messages import Message
 from protocol.wire.setup import setup_contents
+from sim.batch import Forfeit
 from sim.server.alarm import Alarm
 from sim.server.connection import Connection
 from sim.server.pace import Pace
@@ -25,7 +26,7 @@ class RemoteEntrant:
     """As on the official server, its bids stand while it is away."""
 
     remote = True
-    forfeit: str | None = None
+    forfeit: Forfeit | None = None
 
     def __init__(self, name: str, alarm: Alarm, timeout: float) -> None:
         self.name, self._alarm = name, alarm

@@ -8,6 +8,7 @@ import numpy as np
 from protocol import BidBundle, DailyReports
 from protocol.bundle import MAX_BID
 from protocol.hosting import ADDRESSES
+from sim.batch import Forfeit
 from sim.market import Market
 from sim.seeds import strategy_seed
 
@@ -40,7 +41,7 @@ class Seat:
 class Entrant(Protocol):
     name: str
     remote: bool
-    forfeit: str | None
+    forfeit: Forfeit | None
 
     @property
     def missed_days(self) -> int: ...

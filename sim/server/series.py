@@ -9,6 +9,7 @@ from sim.server.local import LocalEntrant
 from sim.server.plan import ServerPlan
 from sim.server.results import HostedGame
 from sim.server.seat import Entrant
+from sim.tournament.series import Series
 from strategies.spec import Spec
 
 BETWEEN_GAMES = 3.0  # for an agent to ask for its next game; after that it is seated unasked
@@ -20,6 +21,7 @@ async def play_series(
     lobby: Lobby,
     on_game: Callable[[HostedGame], object],
     note: Callable[[str], object],
+    results: Series | None,
 ) -> None:
     alarm, dummy = lobby.alarm, Spec.parse("dummy")
 
@@ -37,7 +39,7 @@ async def play_series(
             await _gather(lobby, note)
         lobby.start_game(game)
         deal = plan.deal(game)
-        on_game(await play_game(plan, game, deal, [*map(entrant, deal.entrants)], alarm))
+        on_game(await play_game(plan, game, deal, [*map(entrant, deal.entrants)], alarm, results))
         # After the last game too: hanging up on an agent that is still writing could cost it its score.
         await _let_finish(lobby)
     for session in list(lobby.sessions):

@@ -42,7 +42,7 @@ def check_same_run(stored: Manifest, asked: Manifest, folder: Path) -> None:
             raise UserError(f"{refusal}: its {what} must be {', '.join(map(repr, names))}")
         for old, new in zip(before, now, strict=True):
             if old.fingerprint != new.fingerprint:
-                raise UserError(f"{refusal}: {old.name} has changed its code, place or parameters")
+                raise UserError(f"{refusal}: {old.name} has changed its code or parameters")
     if asked.planned is not None and asked.planned < stored.games:
         raise UserError(f"{refusal}: it already holds {stored.games:,} games, more than {asked.planned:,}")
 

@@ -9,10 +9,8 @@ from numpy.typing import ArrayLike
 
 from protocol import Rules, UserError
 from sim.batch import Forfeit
-from sim.tournament.export import write_summaries
 from sim.tournament.manifest import Entrant, Manifest
 from sim.tournament.outcome import Tally
-from sim.tournament.reading import read_results
 from sim.tournament.writer import Writer, claimed, holds_results
 
 
@@ -52,6 +50,10 @@ class Series:
         return self
 
     def __exit__(self, *_: object) -> None:
+        # These load pandas, which a server that keeps no results need not wait for.
+        from sim.tournament.export import write_summaries
+        from sim.tournament.reading import read_results
+
         with self._open:
             if self._writer.manifest.games:
                 write_summaries(read_results(self.folder), self.folder)
