@@ -29,9 +29,9 @@ class Forfeit:
 class Batch:
     """`seating[row, seat]` is an index into `specs`, or OUTSIDE. One row of eight serves all games.
 
-    Seats whose SPECs differ in numeric parameters at most share one instance of a batched strategy. When such
-    an instance fails, nothing says in which game: `step` raises StrategyFault, and a Batch that is `isolated`,
-    with an instance per seat, finds out. Other failures are listed in `forfeits`.
+    Seats whose SPECs differ in numeric parameters at most share one instance of a batched strategy. When
+    such an instance fails, nothing says in which game: `step` raises StrategyFault, and a Batch that is
+    `isolated`, with an instance per seat, finds out. Other failures are listed in `forfeits`.
     """
 
     def __init__(

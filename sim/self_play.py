@@ -83,7 +83,7 @@ def play_games(
     scheduler: str | None = None,
     log_dir: Path | str | None = None,
 ) -> Iterator[GameResult]:
-    """Yield the results of games 0, 1, 2, ... in order. With `log_dir`, each leaves an `.slg.gz` log there."""
+    """Yield the results of games 0, 1, 2, ... in order. With `log_dir`, each leaves its log there."""
     specs = line_up(seats)
     if not 1 <= games <= MAX_GAMES:
         raise UserError(f"games is {games}; it must be from 1 to {MAX_GAMES:,}")

@@ -33,8 +33,8 @@ class Value(Strategy):
         )
         self.worth = value * per_sale**self.focus
         # In a dear market the sales target is not worth reaching. Under this cap no click loses money.
-        game = self.game
-        self.cap = self.max_share * value * capacity_penalty(self.load * game.capacity, game.capacity, game.discount)
+        penalty = capacity_penalty(self.load * self.game.capacity, self.game.capacity, self.game.discount)
+        self.cap = self.max_share * penalty * value
         self.ads = choose_ads(self.game, "sorting")
         self.window = SalesWindow(self.game)
         self.current = self.share

@@ -28,7 +28,7 @@ def set_penalty(day: State, game: State, rules: State, a: int, penalty: float) -
 
 @kernel
 def open_stretch(day: State, game: State, rules: State, now: float, campaigns: bool) -> float:
-    """Choose how long the cascade may hold the penalties still, and set each to its mean over that stretch."""
+    """Choose how long the cascade may hold the penalties still, and set each to its mean until then."""
     span = 1.0 - now
     if now == 0.0 or campaigns:
         # Tight limits end most ads early, when the penalties are still well above a long stretch's mean.

@@ -19,7 +19,7 @@ from strategies.valuation import choose_ads, revenue_per_sale
 
 
 class Planner(Strategy):
-    """Estimates the market, plans its sales to the end of the game, and buys tomorrow's at the best margin."""
+    """Estimates the market, plans its sales to the game's end, and buys tomorrow's at the best margin."""
 
     batched = True
 

@@ -6,7 +6,7 @@ from protocol import FOCUS_LEVEL, DailyReports, GameInfo, Rules
 from protocol.queries import Floats
 
 #: The share of readers that the ads above lose to a sale, by focus level.
-_SOLD_ABOVE = np.array([0.015, 0.04, 0.085])
+SOLD_ABOVE = np.array([0.015, 0.04, 0.085])
 
 
 class ClickEstimator:
@@ -24,7 +24,7 @@ class ClickEstimator:
         self.effect, self._effect_variance = prior("advertisereffect")
         #: By query: the share of a slot's readers who reach the next.
         self.onward, self._onward_variance = prior("continuationprobability")
-        self.onward *= 1 - _SOLD_ABOVE[FOCUS_LEVEL]
+        self.onward *= 1 - SOLD_ABOVE[FOCUS_LEVEL]
         self._covariance = np.zeros_like(self.effect)
 
     def observe(self, reports: DailyReports, top_rate: Floats) -> None:

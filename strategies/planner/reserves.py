@@ -9,7 +9,7 @@ _WEIGHT_ERROR = 0.1  # how far off, in logarithms, our weight on a query may be
 
 
 class ReserveEstimator:
-    """Keeps bounds on both reserves in log bids. Queries that share a reserve score lend each other theirs."""
+    """Keeps bounds on both reserves, in log bids. Queries with the same reserve score share theirs."""
 
     def __init__(self, game: GameInfo) -> None:
         rules = Rules.of(game.year)

@@ -89,7 +89,7 @@ class RivalTracker:
         return found.presence[:, 0]
 
     def _learn_market(self, force: Floats, prior: Thresholds, bids: Floats) -> None:
-        """The forces between rivals cancel out. What remains says that the whole market is dearer or cheaper."""
+        """The forces between rivals cancel out. What remains shows a dearer or cheaper market."""
         anchors = (bids > 0).sum(axis=-1) + 2
         shift = force.sum(axis=(1, 2)) * prior.variance.mean(axis=(1, 2)) / anchors
         shift = max(_FOLLOWING, 2 / (self._days + 1)) * np.clip(shift, -1, 1)[:, None, None]

@@ -13,7 +13,7 @@ _USUAL_PENALTY = 0.6
 
 
 class Yields(NamedTuple):
-    """By game and query, and until `of` has chosen, by ad. The generic ad is last, where `Ad.GENERIC` points."""
+    """By game, query and, until `of` has chosen, ad. The generic ad is last, where `Ad.GENERIC` points."""
 
     clicks: Floats
     demand: Floats  # the sales that there would be without a penalty

@@ -29,8 +29,8 @@ class Sparring(Strategy):
     def start(self) -> None:
         style = self.habits = STYLES[self.style]
         days = self.game.days
-        kind = 3 * (QUERY_MANUFACTURER >= 0) * (1 + (QUERY_MANUFACTURER != self.game.manufacturer))
-        kind += (QUERY_COMPONENT >= 0) * (1 + (QUERY_COMPONENT != self.game.component))
+        kind = 3 * (QUERY_MANUFACTURER >= 0) * (1 + (self.game.manufacturer != QUERY_MANUFACTURER))
+        kind += (QUERY_COMPONENT >= 0) * (1 + (self.game.component != QUERY_COMPONENT))
         # One draw for the whole game, since each call visits every row's generator.
         self.normal = self.rng.standard_normal((days + 2, N_QUERIES), dtype=np.float32)
         self.uniform = self.rng.random((days + 1, N_QUERIES + 1), dtype=np.float32)

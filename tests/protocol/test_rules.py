@@ -17,7 +17,8 @@ def read(tmp_path):
 
 @pytest.mark.parametrize("year", [2009, 2010])
 def test_a_whole_settings_file_loads_and_tells_its_year(read, year):
-    wiring = "pages.score.class=a.B\nusers.names=users\nusers.usermanager.builder=a.C\nmanufacturer.names=lioneer,pg,flat\n"
+    wiring = "pages.score.class=a.B\nusers.names=users\nusers.usermanager.builder=a.C\n"
+    wiring += "manufacturer.names=lioneer,pg,flat\n"
     assert read(wiring + "".join(f"{k}={v}\n" for k, v in Rules.of(year).settings.items())) == Rules.of(year)
 
 
