@@ -90,12 +90,12 @@ def start_up() -> None:
 
 def api() -> None:
     for name, call in {
-        "`simulate`, 1 game": ("simulate", 1),
-        "`simulate`, 1,024 games": ("simulate", 1024),
-        "Gymnasium environment": ("single_env",),
-        "PettingZoo environment": ("parallel_env",),
+        "`simulate`, 1 game": "simulate 1",
+        "`simulate`, 1,024 games": "simulate 1024",
+        "Gymnasium environment": "single_env",
+        "PettingZoo environment": "parallel_env",
     }.items():
-        cost, seconds = python(*call)
+        cost, seconds = python(*call.split())
         show(name, cost, f"{official_game() / seconds:,.0f}x")
     for games in (32, 128):
         cost, share = python("vector_env", games)

@@ -108,9 +108,10 @@ class Market:
         """The reports that these places get today, on yesterday, as a batch of copies."""
         rows, seats = np.divmod(places, N_SEATS)
         everyone = N_SEATS * rows[:, None] + _SELF_FIRST[seats]
-        fields: dict[str, Any] = {
+        ledger: dict[str, Any] = self._ledger._asdict()
+        fields = {
             name: table.take(everyone if name in ("positions", "ads") else places, axis=0)
-            for name, table in zip(Ledger._fields, self._ledger, strict=True)
+            for name, table in ledger.items()
         }
         return DailyReports(day=self.day, balance=self.totals[rows, seats, :1], **fields)
 

@@ -15,7 +15,7 @@ from protocol import formulas
 
 F = TypeVar("F", bound=Callable[..., Any])
 # Compiled code never allocates, so it can do without reference counting.
-_OPTIONS = {"error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 
 
 def kernel(function: F) -> F:

@@ -68,7 +68,7 @@ class Planner(Strategy):
         yields = by_ad.of(self.usual_ads)
         demand = self._plan(day, curves, yields)
         penalty = np.where(demand > 0, np.minimum(self.schedule.sales[:, 0] / (demand + 1e-9), 1), 0.5)
-        wanted = demand * self.appetite[:, 0]
+        wanted = demand * np.ravel(self.appetite)
         draft = buy(curves, yields, penalty, self.best_sale, wanted)
         ads = best_ads(curves, by_ad, draft, penalty, self.usual_ads)
         yields = by_ad.of(ads)
@@ -78,7 +78,7 @@ class Planner(Strategy):
 
     def _plan(self, day: int, curves: Curves, yields: Yields) -> Floats:
         recent = [self.window.on(past) for past in range(day - self.game.window + 2, day)]
-        supply = trace_supply(curves, yields, self.usual_penalty[:, 0].copy(), self.best_sale)
+        supply = trace_supply(curves, yields, np.ravel(self.usual_penalty), self.best_sale)
         # Room in the window usually costs over half of the best sale, so that is what a query must clear.
         importance = np.maximum(yields.revenue - 0.55 * self.best_sale[:, None] * yields.demand, 1e-9)
         volume, level, activity = self.beliefs.outlook(importance / importance.sum(axis=-1, keepdims=True))

@@ -20,7 +20,7 @@ class ReserveEstimator:
         else:
             low, high = (rules.by_level(f"publisher.regular.reserve.{{}}.{end}") for end in ("min", "max"))
             promoted = high + rules["publisher.promoted.reserve.boost"]
-            self._groups = [level == FOCUS_LEVEL for level in range(3)]
+            self._groups = [np.equal(FOCUS_LEVEL, level) for level in range(3)]
         self._game = game
         self._prior = np.log([[low, low], [high, promoted]])[..., FOCUS_LEVEL]
         # By game, reserve (regular, promoted) and query.
