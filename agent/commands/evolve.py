@@ -44,6 +44,9 @@ def evolve(
     champions: Annotated[
         float | None, Option(help="The share of games that seat an earlier champion. Default: 0.25.")
     ] = None,
+    dummies: Annotated[
+        float | None, Option(help="The share of games against dummies, whose prices are high. Default: 0.")
+    ] = None,
     from_defaults: Annotated[
         bool, Option("--from-defaults", help="Start from the declared defaults, not the shipped genome.")
     ] = False,
@@ -86,6 +89,7 @@ def evolve(
             rivals=rival or None,
             step=step,
             champions=champions,
+            dummies=dummies,
             from_defaults=from_defaults or None,
             runs=runs,
             min_diversity=min_diversity,

@@ -9,6 +9,7 @@ import numpy as np
 
 from protocol import Rules
 from protocol.queries import N_SEATS, Floats
+from sim.capacities import BLOCK
 from sim.evolve.arena import Fixtures, profits
 from sim.evolve.checkpoint import Checkpoint
 from sim.evolve.search import Generation, Search
@@ -84,13 +85,16 @@ class CmaSearch(Search):
         return profits(fixtures, self._workers)[:, 0].reshape(len(points), -1).mean(axis=1)
 
     def _line_ups(self, seed: int, games: range) -> list[list[Spec]]:
-        """Each game's rivals. In a share of the games, an earlier champion takes the seat of one."""
+        """Each game's rivals. Some games have only dummies, and in some an earlier champion takes a seat."""
         rng = np.random.default_rng(derive(seed, "rivals", games.start))
         crowned = self._centres[REIGN::REIGN]
         champions: dict[int, Spec] = {}
+        dummies, share = [Spec.parse("dummy")] * len(self._field), self._settings.dummies
         line_ups = []
-        for _ in games:
-            line_up = list(self._field)
+        for game in games:
+            # Whole blocks, evenly spaced, so that both fields see every capacity.
+            block = game // BLOCK
+            line_up = list(dummies if int((block + 1) * share) > int(block * share) else self._field)
             if crowned and rng.random() < self._settings.champions:
                 pick = int(rng.integers(len(crowned)))
                 if pick not in champions:

@@ -32,6 +32,7 @@ class DefaultSettings(Settings):
     from_defaults: bool = False
     step: float = Field(0.1, gt=0, le=1)
     champions: float = Field(0.25, ge=0, le=1)
+    dummies: float = Field(0.0, ge=0, le=1)
 
 
 class PaperSettings(Settings):

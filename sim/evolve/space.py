@@ -55,7 +55,7 @@ class Space:
             for p, part in zip(self.parameters, parts, strict=True)
         }
         # Should the candidate fail, the error shows the values that it failed with.
-        listed = ",".join(f"{name}={value:.4g}" for name, value in values.items() if np.isscalar(value))
+        listed = ",".join(f"{name}={value:.4g}" for name, value in values.items() if not np.ndim(value))
         return replace(self._spec.with_values(values), text=f"{self._spec.name}:{listed}".rstrip(":"))
 
     def _coordinates(self, limits: Floats, side: int) -> Floats:

@@ -23,7 +23,7 @@ _CUT_SHORT = 0.97
 class Outlook:
     """For a batch. Effort is the logarithm of a factor on all bids; `elasticity` is demand's answer."""
 
-    def __init__(self, game: GameInfo, elasticity: Floats, bids: Floats) -> None:
+    def __init__(self, game: GameInfo, elasticity: Floats | float, bids: Floats) -> None:
         self._game, self._elasticity = game, elasticity
         self._rate = conversion_rate(game)
         self._window = SalesWindow(game)
