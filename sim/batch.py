@@ -1,6 +1,7 @@
 """Strategies seated at a market, and played day by day."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from protocol import UserError
 from protocol.queries import N_SEATS, Ints
 from sim.market import Market
 from sim.seeds import strategy_seed
+from sim.watchdog import watchdog
 from strategies.players import BatchPlayer, LoopPlayer, StrategyFault, batch_key
 from strategies.spec import Spec
 
@@ -26,16 +28,28 @@ class Forfeit:
     cause: str
 
 
+class BatchFault(StrategyFault):
+    """The instance that the SPECs with the indexes `members` share has failed, in an unknown game."""
+
+    members: Sequence[int]
+
+    @classmethod
+    def of(cls, members: Sequence[int], fault: StrategyFault) -> "BatchFault":
+        error = cls(*fault.args)
+        error.members = members
+        return error
+
+
 class Batch:
     """`seating[row, seat]` is an index into `specs`, or OUTSIDE. One row of eight serves all games.
 
     Seats whose SPECs differ in numeric parameters at most share one instance of a batched strategy. When
-    such an instance fails, nothing says in which game: `step` raises StrategyFault, and a Batch that is
-    `isolated`, with an instance per seat, finds out. Other failures are listed in `forfeits`.
+    such an instance fails, nothing says in which game: it raises BatchFault, and a Batch in which those
+    SPECs are `isolated`, with an instance per seat, finds out. Other failures are listed in `forfeits`.
     """
 
     def __init__(
-        self, market: Market, specs: Sequence[Spec], seating: ArrayLike, isolated: bool = False
+        self, market: Market, specs: Sequence[Spec], seating: ArrayLike, isolated: Container[int] = ()
     ) -> None:
         self.market = market
         seated = np.broadcast_to(seating, (len(market.games), N_SEATS)).ravel()
@@ -44,23 +58,30 @@ class Batch:
         for index in np.unique(seated[seated != OUTSIDE]):
             groups.setdefault(batch_key(specs[index], year), []).append(index)
         self.players: list[tuple[Ints, BatchPlayer | LoopPlayer]] = []
-        for members in groups.values():
+        self._members = list(groups.values())
+        for members in self._members:
             places = np.flatnonzero(np.isin(seated, members))
             seeds = [
                 strategy_seed(market.seed, market.games[p // N_SEATS], p % N_SEATS) for p in places.tolist()
             ]
-            kind = BatchPlayer if specs[members[0]].strategy.batched and not isolated else LoopPlayer
+            shared = specs[members[0]].strategy.batched and members[0] not in isolated
+            kind = BatchPlayer if shared else LoopPlayer
             choice = np.searchsorted(members, seated[places])
-            self.players.append(
-                (places, kind([specs[m] for m in members], choice, market.info(places), seeds))
-            )
+            try:
+                player = kind([specs[m] for m in members], choice, market.info(places), seeds)
+            except StrategyFault as fault:
+                raise BatchFault.of(members, fault) from fault.__cause__
+            self.players.append((places, player))
 
     def step(self) -> None:
         """Open the next day and, unless the games are over, take every strategy's answer."""
         self.market.tick()
         if not self.market.over:
-            for places, player in self.players:
-                self.market.apply(places, player.bid(self.market.reports(places)))
+            for members, (places, player) in zip(self._members, self.players, strict=True):
+                try:
+                    self.market.apply(places, player.bid(self.market.reports(places)))
+                except StrategyFault as fault:
+                    raise BatchFault.of(members, fault) from fault.__cause__
 
     @property
     def forfeits(self) -> list[Forfeit]:
@@ -86,10 +107,11 @@ def play_out(
 ) -> Batch:
     """Play a batch to its end. A failing strategy stops the run, or with `forfeit` loses just that game.
 
+    With `forfeit`, hanging counts as failing.
     `watch` is given each market that is opened, and returns a function to call after each of its days.
     """
 
-    def attempt(isolated: bool) -> Batch:
+    def attempt() -> Batch:
         batch = Batch(open_market(), specs, seating, isolated)
         after_day = watch(batch.market) if watch else None
         while not batch.market.over:
@@ -100,13 +122,18 @@ def play_out(
                 after_day()
         return batch
 
-    try:
-        return attempt(isolated=False)
-    except StrategyFault as fault:
-        batch = attempt(isolated=True)
-        if not batch.forfeits:
-            raise UserError(f"a batched strategy fails in a batch but not game by game: {fault}") from fault
-        return batch
+    isolated: dict[int, BatchFault] = {}
+    with watchdog() if forfeit else nullcontext():
+        while True:
+            try:
+                batch = attempt()
+                break
+            except BatchFault as fault:
+                isolated |= dict.fromkeys(fault.members, fault)
+    if isolated and not forfeit:
+        index, first = next(iter(isolated.items()))
+        raise UserError(f"{specs[index].text} fails in a batch but not game by game: {first}") from first
+    return batch
 
 
 def _stopped(market: Market, specs: Sequence[Spec], seating: ArrayLike, first: Forfeit) -> UserError:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from sim.contract import Contract, Skip
 from sim.trials import Breach
+from sim.watchdog import watchdog
 from strategies.spec import Spec, SpecLike
 
 _ADVICE = {
@@ -57,7 +58,8 @@ def run_checks(spec: SpecLike, seed: int = 0) -> Iterator[Outcome]:
         try:
             if needs and needs not in passed:
                 raise Skip(f"needs {needs!r} to pass")
-            outcome = Outcome(name, "passed", run())
+            with watchdog():
+                outcome = Outcome(name, "passed", run())
             passed.add(name)
         except Skip as reason:
             outcome = Outcome(name, "skipped", str(reason))

@@ -44,6 +44,10 @@ def _answer(strategy: Strategy, reports: DailyReports) -> BidBundle:
     return bundle
 
 
+#: Frames of this code are running the strategy in their local `strategy`.
+CALLS_INTO_STRATEGY = (_build.__code__, _answer.__code__)
+
+
 def batch_key(spec: Spec, year: int) -> tuple[object, ...]:
     """SPECs with equal keys can share a batch: they differ in numeric parameters at most."""
     values = spec.resolved(year)

@@ -137,6 +137,6 @@ def _rehearse(rules: Rules, specs: Sequence[Spec]) -> None:
     """Compile and load before any clock runs. Plugins are left out, since they may keep state."""
     built_in = [spec for spec in specs if spec.strategy.__module__.startswith("strategies.")]
     for spec in {spec.strategy: spec for spec in [Spec.parse("dummy"), *built_in]}.values():
-        batch = Batch(Market(rules, 0, [0]), [spec], [0] + [OUTSIDE] * (N_SEATS - 1), isolated=True)
+        batch = Batch(Market(rules, 0, [0]), [spec], [0] + [OUTSIDE] * (N_SEATS - 1), isolated=[0])
         for _ in range(min(_REHEARSAL_DAYS, rules.days)):
             batch.step()

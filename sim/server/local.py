@@ -1,6 +1,5 @@
 """A strategy in one game. It thinks in a thread of its own, so the reactor never waits for it."""
 
-import ctypes
 from collections import deque
 from collections.abc import Callable
 from queue import SimpleQueue
@@ -10,6 +9,7 @@ from protocol import BidBundle, DailyReports, UserError
 from sim.batch import Forfeit
 from sim.server.alarm import Alarm
 from sim.server.seat import Seat
+from sim.watchdog import break_into
 from strategies.players import Player
 from strategies.spec import Spec
 
@@ -53,8 +53,7 @@ class LocalEntrant:
     def leave(self) -> None:
         if self._playing and self._unanswered and not self._raised:
             # Left alone, a strategy in an endless loop would slow every later game.
-            thread = ctypes.c_ulong(self._thread.ident or 0)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(SystemExit))
+            break_into(self._thread.ident or 0)
         self._playing = False
         self._unanswered.clear()
         self._inbox.put(None)

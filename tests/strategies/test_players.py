@@ -42,7 +42,7 @@ def test_nothing_handed_to_a_strategy_leads_to_hidden_state(is_batched, isolated
             return BidBundle(0.5)
 
     market = Market(Rules(), SEED, [0, 1])
-    batch = Batch(market, [Spec.parse(Spy), Spec.parse("dummy")], [0, 0, 1, 1, 1, 1, 1, 1], isolated)
+    batch = Batch(market, [Spec.parse(Spy), Spec.parse("dummy")], [0, 0, 1, 1, 1, 1, 1, 1], [0] * isolated)
     for _ in range(4):
         batch.step()
     secrets = [item for item in reachable([market]) if isinstance(item, np.ndarray)]
