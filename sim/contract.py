@@ -83,7 +83,9 @@ class Contract:
         if not self.spec.strategy.batched:
             raise Skip("not a batched strategy")
         rng, values = np.random.default_rng(abs(self.seed)), self.spec.resolved(YEARS[0])
-        free = [p for p in parameters_of(self.spec.strategy).values() if p.per_row and p.tune]
+        used = self.spec.strategy.parameters_in_use(values)
+        declared = parameters_of(self.spec.strategy).values()
+        free = [p for p in declared if p.per_row and p.tune and p.name in used]
         others = [{p.name: _nudged(p, values[p.name], rng) for p in free} for _ in range(BATCH - 1)]
         for trial in record([self.spec, *map(self.spec.with_values, others)], Rules(), self.seed, 0):
             list(replay(trial))

@@ -1,5 +1,6 @@
 """The strategy interface."""
 
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -25,6 +26,11 @@ class Strategy:
         self.rng = rng
         vars(self).update(parameters)
         self.start()
+
+    @classmethod
+    def parameters_in_use(cls, values: Mapping[str, Any]) -> Collection[str]:
+        """The names that matter under these values. A strategy with modes narrows them for training."""
+        return values
 
     def start(self) -> None:
         """Set up the game's memory. `game`, `rng` and the parameters are in place."""
