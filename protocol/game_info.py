@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 from protocol.queries import Floats
 from protocol.records import Record
@@ -32,6 +32,24 @@ class GameInfo(Record):
     promotion_bonus: float
     conversion: Floats  # base rate per focus level
     sales_profit: Floats  # per product
+
+    @classmethod
+    def under(cls, rules: Rules, **per_game: Any) -> Self:
+        """What these rules make public, with the fields of PER_GAME as given."""
+        return cls(
+            **per_game,
+            days=rules.days,
+            seconds_per_day=rules.seconds_per_day,
+            slots=rules.slots,
+            window=rules.window,
+            discount=float(rules.discount),
+            manufacturer_bonus=float(rules.manufacturer_bonus),
+            component_bonus=float(rules.component_bonus),
+            target_effect=float(rules.target_effect),
+            promotion_bonus=float(rules.promotion_bonus),
+            conversion=rules.conversion,
+            sales_profit=rules.sales_profit,
+        )
 
     @property
     def year(self) -> int:

@@ -84,24 +84,14 @@ class Market:
     def info(self, places: Ints) -> GameInfo:
         """The facts that these places are told at the start, as a batch."""
         rows, seats = np.divmod(np.asarray(places)[:, None], N_SEATS)
-        rules, hidden = self.rules, self._records
-        return GameInfo(
+        hidden = self._records
+        return GameInfo.under(
+            self.rules,
             capacity=hidden["capacity"][rows, seats],
             manufacturer=hidden["manufacturer"][rows, seats],
             component=hidden["component"][rows, seats],
             squashing=hidden["squashing"][rows],
             promoted_slots=hidden["promoted_slots"][rows],
-            days=rules.days,
-            seconds_per_day=rules.seconds_per_day,
-            slots=rules.slots,
-            window=rules.window,
-            discount=rules.discount,
-            manufacturer_bonus=rules.manufacturer_bonus,
-            component_bonus=rules.component_bonus,
-            target_effect=rules.target_effect,
-            promotion_bonus=rules.promotion_bonus,
-            conversion=rules.conversion,
-            sales_profit=rules.sales_profit,
         )
 
     def reports(self, places: Ints) -> DailyReports:

@@ -125,13 +125,19 @@ def _alive() -> Iterator[None]:
         raise UserError("a worker process died; did a plugin crash it, or memory run out?") from error
 
 
-def _prepare_worker() -> None:
-    def follow_parent(parent: int) -> None:
+def end_with_parent() -> None:
+    """Have this process exit once its parent is gone, even from a strategy's endless loop."""
+
+    def follow(parent: int) -> None:
         while os.getppid() == parent:
             time.sleep(1)
         os._exit(1)
 
-    # Ctrl-C is the parent's to handle, a killed parent must leave no worker, and stdout is for results.
+    threading.Thread(target=follow, args=(os.getppid(),), daemon=True).start()
+
+
+def _prepare_worker() -> None:
+    # Ctrl-C is the parent's to handle, and stdout is for results.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow_parent, args=(os.getppid(),), daemon=True).start()
     sys.stdout = sys.stderr
+    end_with_parent()

@@ -19,23 +19,9 @@ def warm_up(spec: Spec) -> None:
 
 
 def made_up_game(rules: Rules) -> GameInfo:
-    return GameInfo(
-        capacity=rules.capacities[len(rules.capacities) // 2],
-        manufacturer=0,
-        component=0,
-        squashing=0.8,
-        promoted_slots=1,
-        days=rules.days,
-        seconds_per_day=rules.seconds_per_day,
-        slots=rules.slots,
-        window=rules.window,
-        discount=float(rules.discount),
-        manufacturer_bonus=float(rules.manufacturer_bonus),
-        component_bonus=float(rules.component_bonus),
-        target_effect=float(rules.target_effect),
-        promotion_bonus=float(rules.promotion_bonus),
-        conversion=rules.conversion,
-        sales_profit=rules.sales_profit,
+    capacity = rules.capacities[len(rules.capacities) // 2]
+    return GameInfo.under(
+        rules, capacity=capacity, manufacturer=0, component=0, squashing=0.8, promoted_slots=1
     )
 
 

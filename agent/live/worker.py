@@ -7,13 +7,12 @@ fault as text.
 import gc
 import os
 import pickle
-import threading
-import time
 from typing import Any, BinaryIO
 
 from agent.live.bidder import Bidder
 from agent.live.warm_up import warm_up
 from protocol.wire.frames import frame
+from sim.workers import end_with_parent
 from strategies.lookup import describe, load
 
 _MAX_FAULT_CHARACTERS = 1000
@@ -24,7 +23,7 @@ def main() -> None:
     # What a plugin reads or prints must not touch the pipes.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
+    end_with_parent()
     try:
         _serve(requests, answers)
     except (EOFError, BrokenPipeError):
@@ -50,10 +49,3 @@ def _serve(requests: BinaryIO, answers: BinaryIO) -> None:
             answer = describe(error)[:_MAX_FAULT_CHARACTERS]
         answers.write(frame(pickle.dumps(answer)))
         answers.flush()
-
-
-def _end_with(parent: int) -> None:
-    # A strategy in an endless loop never notices that its pipe has closed.
-    while os.getppid() == parent:
-        time.sleep(1)
-    os._exit(1)
