@@ -3,13 +3,17 @@
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from agent import commands
+from agent.console import note
 from protocol.errors import UserError
 from protocol.version import VERSION
+
+# Depending on its release, typer takes this class from click or from a private copy of click.
+_UsageError: Any = typer.BadParameter.__base__
 
 
 def _show_version(asked: bool) -> None:
@@ -41,7 +45,16 @@ def build_app() -> typer.Typer:
 
 def main() -> None:
     try:
-        build_app()(prog_name="tacaa")
+        sys.exit(build_app()(prog_name="tacaa", standalone_mode=False))
+    except _UsageError as error:
+        message = error.format_message()
+        if not message.startswith("Usage:"):  # with no arguments at all, the message is the help
+            command = error.ctx.command_path if error.ctx else "tacaa"
+            message = f"error: {message} (see `{command} --help`)"
+        note(message)
+        sys.exit(2)
+    except typer.Abort:
+        sys.exit("error: no answer was given")
     except UserError as error:
         sys.exit(f"error: {error}")
     except OSError as error:

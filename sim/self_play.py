@@ -82,6 +82,7 @@ def play_games(
     workers: int | None = None,
     scheduler: str | None = None,
     log_dir: Path | str | None = None,
+    overwrite: bool = False,
 ) -> Iterator[GameResult]:
     """Yield the results of games 0, 1, 2, ... in order. With `log_dir`, each leaves its log there."""
     specs = line_up(seats)
@@ -93,7 +94,7 @@ def play_games(
                 "logs cannot be written from a cluster; drop either the log folder or the scheduler"
             )
         for game in range(games):
-            refuse_overwrite(log_path(Path(log_dir), seed, game))
+            refuse_overwrite(log_path(Path(log_dir), seed, game), overwrite)
     size = 1 if log_dir else batch_size(specs)
     batches = (range(first, min(first + size, games)) for first in range(0, games, size))
     play = partial(_play_batch, specs, rules or Rules(), seed, Path(log_dir).absolute() if log_dir else None)

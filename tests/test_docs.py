@@ -19,7 +19,7 @@ def runs_something(page):
     return any(language in RUNNERS and not title for language, title, _ in FENCE.findall(page.read_text()))
 
 
-@pytest.mark.parametrize("page", filter(runs_something, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(runs_something, PAGES)], ids=lambda page: page.name)
 def test_examples_run(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}

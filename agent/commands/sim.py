@@ -23,6 +23,7 @@ def sim(
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     log_dir: Annotated[Path | None, typer.Option(help="Write each game's log into this folder.")] = None,
+    overwrite: options.Overwrite = False,
     config: options.ConfigFile = None,
     json: options.Json = False,
 ) -> None:
@@ -58,6 +59,7 @@ def sim(
                 workers=workers,
                 scheduler=scheduler,
                 log_dir=log_dir,
+                overwrite=overwrite,
                 progress=advance,
             )
     if json:
@@ -67,5 +69,7 @@ def sim(
         (number, text, mean[0], sd[0], *mean[1:])
         for number, (text, mean, sd) in enumerate(zip(result.seats, result.mean, result.sd, strict=True), 1)
     )
-    title = f"Means of {games:,} games under {rules.year} rules, seed {seed}"
+    title = (
+        f"{f'Means of {games:,} games' if games > 1 else 'One game'} under {rules.year} rules, seed {seed}"
+    )
     print_table(("seat", "strategy", TOTALS[0], "sd", *TOTALS[1:]), rows, title)

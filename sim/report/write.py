@@ -7,6 +7,8 @@ from protocol import UserError
 from protocol.storage import refuse_overwrite, replacing
 from sim.report.page import Page
 
+_ONE_GAME = "name one log for a game's page, or the --out folder of `serve` or `tournament` for a ranking"
+
 
 def write_report(
     *paths: Path | str, out: Path | str, overwrite: bool = False, groups: Mapping[str, str] | None = None
@@ -43,9 +45,11 @@ def _page(paths: list[Path], groups: Mapping[str, str] | None) -> Page:
     if all((folder / MANIFEST).exists() for folder in folders):
         return tournament_page(read_results(*folders, groups=groups))
     if len(paths) > 1 or groups:
-        raise UserError("only the folders of tournaments and series can be pooled or grouped")
+        raise UserError(f"only the folders of tournaments and series can be pooled or grouped; {_ONE_GAME}")
     if (folders[0] / RUN).exists():
         return training_page(read_training_run(folders[0]))
+    if any(paths[0].glob("*.slg*")):
+        raise UserError(f"{paths[0]} is a folder of game logs; {_ONE_GAME}")
     raise UserError(
         f"{paths[0]} is not a game log, a recording, or the folder of a tournament or a training run"
     )

@@ -50,7 +50,8 @@ class Results:
         games = f"{self.games:,}" + (f" of {planned:,}" if planned > self.games else "")
         seeds = ", ".join(str(part.manifest.seed) for part in self.parts)
         rules = f"{'changed ' if self.rules.overrides else ''}{self.rules.year} rules"
-        return f"{self.mode.capitalize()}: {games} games under {rules}, seed {seeds}"
+        noun = "game" if games == "1" else "games"
+        return f"{self.mode.capitalize()}: {games} {noun} under {rules}, seed {seeds}"
 
     def profit(self, name: str) -> Estimate:
         """The entrant's expected profit with average luck."""

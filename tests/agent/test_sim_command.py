@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from protocol import GameLog
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -48,12 +50,25 @@ def test_what_a_plugin_prints_stays_out_of_the_json(tmp_path):
     assert json.loads(done.stdout)["seats"][0]["strategy"] == "agent.py"
 
 
+def test_logs_are_replaced_only_on_request(tmp_path):
+    (tmp_path / "short.conf").write_text("game.length=30\n")
+    log = tmp_path / "seed1-game0000.slg.gz"
+    log.write_text("earlier")
+    options = "--seat dummy --games 1 --seed 1 --rules-file short.conf --log-dir ."
+    assert "--overwrite" in sim(*options.split(), cwd=tmp_path).stderr
+    assert log.read_text() == "earlier"
+    assert sim(*options.split(), "--overwrite", cwd=tmp_path).returncode == 0
+    assert GameLog(log).days == 3
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (["--seat", "valeu"], "did you mean 'value'"),
         (["--seat", "dummy"] * 9, "8 seats"),
         (["--games", 0], "games is 0"),
+        (["--gams", 3], "--games"),
+        (["--games", "many"], "--games"),
         (["--rules", 2011], "2009 or 2010"),
         (["--rules-file", "absent.conf"], "cannot read absent.conf"),
     ],
