@@ -15,6 +15,8 @@ COVERAGE = 0.8
 QUANTILES = ((1 - COVERAGE) / 2, 0.5, (1 + COVERAGE) / 2)
 #: The nearest keyword's similarity at which one starts to be strange, and at which it wholly is.
 FAMILIAR, STRANGE = 0.75, 0.5
+#: How far a wholly strange keyword's price is drawn towards the median of all.
+_STRANGE_PULL = 0.5
 #: A neighbour counts as right if its price is about this near.
 _TOLERANCE = 0.15
 _ATTENTION_ROWS = 20_000
@@ -28,7 +30,8 @@ class Judge:
 
     attention: Floats
     trees: list[Any]
-    price_range: Floats  # the outer QUANTILES of all prices
+    overall: Floats  # the QUANTILES of all prices
+    usual: Floats  # the similarity below which a price is drawn towards the median
     margin: Floats  # what the interval needs on each side to reach COVERAGE
 
     @classmethod
@@ -38,11 +41,13 @@ class Judge:
             Evidence._make(a[:_ATTENTION_ROWS] for a in evidence), prices[:_ATTENTION_ROWS]
         )
         features = _features(evidence, attention)
-        price_range = np.quantile(prices, QUANTILES[::2])
+        overall = np.quantile(prices, QUANTILES)
+        # In a small corpus most keywords are strange, and the trees have already allowed for that.
+        usual = np.array(min(FAMILIAR, np.quantile(evidence.similarity[:, 0], 0.2)))
 
         def grown(rows: Any, margin: float) -> Any:
             trees = [_boost(features[rows], prices[rows] - features[rows, 0], q) for q in QUANTILES]
-            return cls(attention, trees, price_range, np.array(margin))
+            return cls(attention, trees, overall, usual, np.array(margin))
 
         # Conformal calibration, with each half judged by trees that were grown on the other.
         odd = np.arange(len(prices)) % 2 == 1
@@ -61,9 +66,12 @@ class Judge:
     def _quantiles(self, features: Floats) -> tuple[Floats, Floats, Floats]:
         low, middle, high = (features[:, 0] + trees.predict(features, num_threads=1) for trees in self.trees)
         # Training holds few strange keywords, so the trees cannot learn how little is known of them.
-        strangeness = np.clip((FAMILIAR - features[:, 1]) / (FAMILIAR - STRANGE), 0, 1)
-        low -= strangeness * np.maximum(low - self.price_range[0], 0)
-        high += strangeness * np.maximum(self.price_range[1] - high, 0)
+        strangeness, oddness = (
+            np.clip((start - features[:, 1]) / (FAMILIAR - STRANGE), 0, 1) for start in (FAMILIAR, self.usual)
+        )
+        low -= strangeness * np.maximum(low - self.overall[0], 0)
+        middle += _STRANGE_PULL * oddness * (self.overall[1] - middle)
+        high += strangeness * np.maximum(self.overall[2] - high, 0)
         return low, middle, high
 
 

@@ -59,7 +59,9 @@ def load_cpc_model(path: str | Path) -> tuple[CpcRegressor, dict[str, Any]]:
         _check(header, path)
         model = CpcRegressor(header["seed"], fast=header["fast"])
         trees = [lightgbm.Booster(model_str=text) for text in header["trees"]]
-        model.judge_ = Judge(arrays.pop("attention"), trees, arrays.pop("price_range"), arrays.pop("margin"))
+        model.judge_ = Judge(
+            arrays.pop("attention"), trees, arrays.pop("overall"), arrays.pop("usual"), arrays.pop("margin")
+        )
         model.witnesses_ = Witnesses(**{**arrays, "index": faiss.deserialize_index(arrays["index"])})
         return model, dict(header["about"])
     except (zipfile.BadZipFile, KeyError, TypeError, ValueError, RuntimeError, EOFError) as error:
