@@ -1,0 +1,1 @@
+"""The shipped price models, by year. This file makes the folder part of an installed copy."""
