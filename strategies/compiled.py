@@ -33,7 +33,13 @@ def entry(function: F) -> F:
         # numba notices edits to the entry's own file only, but it names its cache after the function.
         digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
         function.__qualname__ += f"_{digest[:10]}"
-        return njit(cache=True, nogil=True, **_OPTIONS)(function)
+        dispatcher = njit(nogil=True, **_OPTIONS)(function)
+        try:
+            dispatcher.enable_caching()
+        except RuntimeError:  # neither the installation nor the home folder is writable
+            advice = "set NUMBA_CACHE_DIR to a writable folder to do so only once"
+            _announce(function.__module__, f"for this run; {advice}")
+        return dispatcher
 
     def call(*args: Any) -> Any:
         dispatcher: Any = compiled()
@@ -48,20 +54,21 @@ def entry(function: F) -> F:
 _announced: set[str] = set()
 
 
+def _announce(module: str, reason: str) -> None:
+    package = module.rpartition(".")[0]
+    if package not in _announced:
+        _announced.add(package)
+        print(f"Compiling {package} {reason}.", file=sys.stderr, flush=True)
+
+
 class _Notice(Listener):
     """Says why the first run waits. It stays silent when the code comes from the cache."""
 
     def __init__(self, module: str) -> None:
-        self._package = module.rpartition(".")[0]
+        self._module = module
 
     def on_start(self, event: object) -> None:
-        if self._package not in _announced:
-            _announced.add(self._package)
-            print(
-                f"Compiling {self._package} for this machine; later runs skip this.",
-                file=sys.stderr,
-                flush=True,
-            )
+        _announce(self._module, "for this machine; later runs skip this")
 
     def on_end(self, event: object) -> None:
         pass

@@ -1,6 +1,7 @@
 """The planner as a strategy."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 
@@ -22,6 +23,7 @@ class Planner(Strategy):
     """Estimates the market, plans its sales to the game's end, and buys tomorrow's at the best margin."""
 
     batched = True
+    genomes = Path(__file__).with_name("genomes")
 
     opening_share: float = param(0.12, "Rivals' assumed bids, over a click's value.", low=0.03, high=0.4)
     thrift: Vector = param(
