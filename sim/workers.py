@@ -13,7 +13,7 @@ from itertools import islice
 from typing import Any, Self, TypeVar
 
 from protocol import UserError
-from sim.extras import needs_extra
+from protocol.extras import needs_extra
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

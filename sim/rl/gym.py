@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from protocol import Rules, UserError
-from sim.extras import needs_extra
+from protocol.extras import needs_extra
 from sim.rl.episodes import Episodes, Observations
 from strategies.policy import FEATURE_LIMIT, Encoding
 from strategies.spec import SpecLike

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from protocol import Rules, UserError
+from protocol.extras import needs_extra
 from protocol.queries import N_SEATS
-from sim.extras import needs_extra
 from sim.rl.episodes import Episodes, Observations
 from sim.rl.gym import Box, spaces
 from strategies.policy import Encoding

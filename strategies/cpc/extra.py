@@ -4,15 +4,13 @@ from importlib import import_module
 from typing import Any
 
 from protocol.errors import UserError
+from protocol.extras import needs_extra
 
 
 def library(name: str) -> Any:
     try:
-        return import_module(name)
-    except ImportError as error:
-        raise UserError(
-            f'this needs the keywords extra ({error}); in the tacaa checkout, run: pip install ".[keywords]"'
-        ) from error
+        with needs_extra("keywords"):
+            return import_module(name)
     except OSError as error:
         raise UserError(
             f"{name} cannot load ({error}); install OpenMP: libgomp1 on Debian, libomp on macOS"

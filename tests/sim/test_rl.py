@@ -133,7 +133,7 @@ def test_a_policy_needs_no_extra_and_an_environment_names_it():
         "from sim import AdAuctionEnv"
     )
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert result.stdout == "loaded\n" and "tacaa[rl]" in result.stderr.splitlines()[-1]
+    assert result.stdout == "loaded\n" and ".[rl]" in result.stderr.splitlines()[-1]
 
 
 def test_the_example_learns_and_plays_live(tmp_path):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from protocol import UserError
+from protocol.errors import UserError
 
 
 class MissingExtra(UserError, ImportError):
@@ -16,5 +16,5 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        advice = f"add the {extra} extra, as in: pip install 'tacaa[{extra}]'"
-        raise MissingExtra(f"{error.name} is not installed; {advice}") from error
+        advice = f'this needs the {extra} extra; in the tacaa checkout, run: pip install ".[{extra}]"'
+        raise MissingExtra(f"{error.name} is not installed, and {advice}") from error
