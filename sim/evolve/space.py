@@ -67,8 +67,7 @@ class Space:
 
 def _chosen(spec: Spec, values: dict[str, Any], names: Sequence[str]) -> list[Parameter]:
     declared = parameters_of(spec.strategy)
-    # A strategy with several modes can say which of its parameters the chosen mode reads.
-    in_use = getattr(spec.strategy, "parameters_in_use", lambda values: declared)(values)
+    in_use = spec.strategy.parameters_in_use(values)
 
     def obstacle(parameter: Parameter) -> str | None:
         if not parameter.per_row:

@@ -33,8 +33,8 @@ def train(
     """Train `strategy` (default: `fsm`), and leave the winner in `out/best.json`.
 
     The options are those of `tacaa evolve`: preset, generations, seed, rules (a `Rules`), population, games,
-    final_games, resume and overwrite; for the default preset rivals, tune, from_defaults, step, champions and dummies;
-    for the paper preset runs and min_diversity. `progress` is called with 1 after each generation.
+    final_games, resume and overwrite; for the default preset rivals, tune, from_defaults, step, champions and
+    dummies; for the paper preset runs and min_diversity. `progress` is called with 1 after each generation.
     """
     return run_plan(plan_run(out, strategy=strategy, **options), workers, scheduler, progress)
 
