@@ -36,6 +36,7 @@ from .spec import Spec as Spec
 from .valuation import Match as Match
 from .valuation import choose_ads as choose_ads
 from .valuation import conversion_rate as conversion_rate
+from .valuation import query_kind as query_kind
 from .valuation import revenue_per_sale as revenue_per_sale
 from .valuation import specialty_match as specialty_match
 from .valuation import value_per_click as value_per_click
