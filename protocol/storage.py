@@ -55,7 +55,9 @@ def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:
     if not isinstance(document, dict) or document.get("format") != f"tacaa-{kind}":
         raise UserError(f"{path} is not a tacaa {kind} file")
     found = document.get("format_version")
-    if not isinstance(found, int) or not 1 <= found <= version:
+    if not isinstance(found, int) or found < 1:
+        raise UserError(f"{path} is damaged: its format version is {found!r:.20}, not a whole number from 1")
+    if found > version:
         raise UserError(f"{path} has format version {found}; this tacaa reads up to {version}, so upgrade it")
     return document
 

@@ -34,13 +34,18 @@ _MATCHES = np.array(
 )
 
 
-def specialty_match(game: GameInfo) -> Ints:
-    """Each query's `Match`."""
+def query_kind(game: GameInfo) -> Ints:
+    """By query: `3 * manufacturer + component`, each 0 if absent, 1 if our specialty and 2 if another."""
 
     def outcome(keyword: Ints, specialty: Any) -> Ints:
         return np.where(keyword < 0, 0, np.where(keyword == specialty, 1, 2))
 
-    return _MATCHES[outcome(QUERY_MANUFACTURER, game.manufacturer), outcome(QUERY_COMPONENT, game.component)]
+    return 3 * outcome(QUERY_MANUFACTURER, game.manufacturer) + outcome(QUERY_COMPONENT, game.component)
+
+
+def specialty_match(game: GameInfo) -> Ints:
+    """Each query's `Match`."""
+    return _MATCHES.take(query_kind(game))
 
 
 def choose_ads(game: GameInfo, rule: AdRule) -> Any:

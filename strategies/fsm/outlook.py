@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from protocol import DailyReports, GameInfo
+from protocol import DailyReports, GameInfo, sales_from_demand
 from protocol.queries import Floats
 from strategies.sales_window import SalesWindow
 from strategies.valuation import conversion_rate
@@ -59,7 +59,8 @@ class Outlook:
             return known + self._window.on(today)
         effort, limit = self._sent[today]
         demand = np.minimum(np.exp(self._demand + self._elasticity * effort), limit / self._price_at(effort))
-        return known + sales_from(demand, self._window.carried_into(today) - game.capacity, game.discount)
+        excess = self._window.carried_into(today) - game.capacity
+        return known + sales_from_demand(demand, excess, -math.log(game.discount))
 
     def commit(self, day: int, effort: Floats, demand: Floats) -> Floats:
         """Note the effort for `day`, and return the spend limit that buys no more than `demand`."""
@@ -69,13 +70,6 @@ class Outlook:
 
     def _price_at(self, effort: Floats) -> Floats:
         return np.exp(self._price + _PRICE_ELASTICITY * effort)
-
-
-def sales_from(demand: Floats, backorder: Floats, discount: float) -> Floats:
-    """A day's sales, when each one past capacity makes the next less likely by the factor `discount`."""
-    decay = max(-math.log(discount), 1e-12)
-    free = np.clip(-backorder, 0, demand)
-    return free + np.log1p(decay * (demand - free) * np.exp(-decay * np.maximum(backorder, 0))) / decay
 
 
 def _total(by_query: Floats) -> Floats:

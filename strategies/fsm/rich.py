@@ -5,13 +5,13 @@ Its tables hold logarithms, and add up. Two of its outputs are new: sorting ads 
 
 import numpy as np
 
-from protocol import QUERY_COMPONENT, QUERY_MANUFACTURER, BidBundle, DailyReports
+from protocol import BidBundle, DailyReports
 from protocol.queries import Floats
 from strategies.base import Strategy
 from strategies.fsm.encoding import position_row
 from strategies.fsm.outlook import Outlook
 from strategies.parameters import Vector, param
-from strategies.valuation import choose_ads
+from strategies.valuation import choose_ads, query_kind
 
 #: The backorder at the centre of each state. Between two centres, their actions are blended.
 STATES = np.array([-250.0, -100.0, 0.0, 100.0, 250.0])
@@ -51,10 +51,9 @@ class RichMachine(Strategy):
 
     def start(self) -> None:
         game = self.game
-        manufacturer = (QUERY_MANUFACTURER >= 0) * (1 + (game.manufacturer != QUERY_MANUFACTURER))
-        component = (QUERY_COMPONENT >= 0) * (1 + (game.component != QUERY_COMPONENT))
-        self.usual = np.take_along_axis(self.kind_bids, 3 * manufacturer + component, axis=1)
-        self.response = np.take_along_axis(self.kind_response, manufacturer, axis=1)
+        kind = query_kind(game)
+        self.usual = np.take_along_axis(self.kind_bids, kind, axis=1)
+        self.response = np.take_along_axis(self.kind_response, kind // 3, axis=1)
         self.size_effort = self.capacity_effort * np.log(np.maximum(game.capacity, 1) / 400)
         self.drift = np.zeros_like(self.usual)
         self.ads = choose_ads(game, "sorting")

@@ -4,13 +4,13 @@ from typing import Literal
 
 import numpy as np
 
-from protocol import QUERY_COMPONENT, QUERY_MANUFACTURER, Ad, BidBundle, DailyReports
+from protocol import Ad, BidBundle, DailyReports
 from protocol.queries import N_QUERIES
 from strategies.base import Strategy
 from strategies.parameters import param
 from strategies.sales_window import SalesWindow
 from strategies.sparring.styles import STYLES
-from strategies.valuation import choose_ads
+from strategies.valuation import choose_ads, query_kind
 
 #: 2010's reserves are about ten times 2009's, and lift all prices.
 _PRICE_LEVEL = {2009: 1.0, 2010: 2.0}
@@ -29,8 +29,7 @@ class Sparring(Strategy):
     def start(self) -> None:
         style = self.habits = STYLES[self.style]
         days = self.game.days
-        kind = 3 * (QUERY_MANUFACTURER >= 0) * (1 + (self.game.manufacturer != QUERY_MANUFACTURER))
-        kind += (QUERY_COMPONENT >= 0) * (1 + (self.game.component != QUERY_COMPONENT))
+        kind = query_kind(self.game)
         # One draw for the whole game, since each call visits every row's generator.
         self.normal = self.rng.standard_normal((days + 2, N_QUERIES), dtype=np.float32)
         self.uniform = self.rng.random((days + 1, N_QUERIES + 1), dtype=np.float32)

@@ -5,12 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from protocol import DailyReports, Query, Rules
+from protocol import DailyReports, Query, Rules, sales_from_demand
 from sim import SPARRING_FIELD, Market, simulate
 from sim.batch import Batch
 from strategies import Player, Spec
 from strategies.cpc.opening import opening_bids
-from strategies.fsm.outlook import sales_from
 
 GAME = replace(Market(Rules(), 0, [0]).info([0]).row(0), capacity=400, manufacturer=0, component=1)
 
@@ -25,7 +24,7 @@ def test_sales_follow_the_rule_applied_click_by_click(demand, backorder, discoun
     sold = 0.0
     for _ in range(demand):
         sold += discount ** max(0, backorder + sold)
-    assert sales_from(np.float64(demand), np.float64(backorder), discount) == pytest.approx(sold, abs=0.6)
+    assert sales_from_demand(demand, backorder, -np.log(discount)) == pytest.approx(sold, abs=0.6)
 
 
 def test_the_outlook_beats_taking_today_for_an_ordinary_day():
