@@ -105,7 +105,7 @@ def told_rivals(planner: Any, market: Market) -> None:
 
 VARIANTS: dict[str, tuple[str, list[Change]]] = {
     "As shipped": ("planner", []),
-    "Steady sales in place of a plan": ("planner", [steady_sales]),
+    "Steady sales in place of a plan": ("planner:appetite=1", [steady_sales]),
     "Today's sales taken as the recent mean": ("planner", [no_estimate_of_today]),
     "Generic ads on F0 and F1": ("planner", [plain_ads]),
     "No tracking of users": ("planner", [blind_to_users]),
@@ -144,7 +144,7 @@ def profits(spec: str, changes: list[Change], games: int, seed: int) -> Floats:
     return np.concatenate(results)
 
 
-def main(games: int = 512, seed: int = 2027) -> None:
+def main(games: int = 384, seed: int = 2027) -> None:
     print("| Variant | Profit | Against the first row (95%) |\n|---|---|---|")
     shipped = None
     for name, (spec, changes) in VARIANTS.items():

@@ -7,7 +7,7 @@ import numpy as np
 from protocol import FOCUS_LEVEL, BidBundle, DailyReports, GameInfo, Rules, boost_odds
 from protocol.queries import Floats
 from strategies.planner.clicks import ClickEstimator
-from strategies.planner.curves import Curves, predict_curves
+from strategies.planner.curves import LADDER, Curves, predict_curves
 from strategies.planner.reserves import ReserveEstimator
 from strategies.planner.rivals import RivalTracker
 from strategies.planner.schedule import HORIZON
@@ -33,6 +33,11 @@ class Beliefs:
         self._reserves = self.reserves.estimate(self.clicks.effect)
         plain_value = game.conversion[FOCUS_LEVEL] * game.sales_profit.mean()
         self.rivals = RivalTracker(game, opening_share * plain_value + np.exp(self._reserves[0][:, 0]) / 2)
+
+    @property
+    def ladder(self) -> Floats:
+        """By game, rung and query: the bids that `predict` gives curves for."""
+        return LADDER[:, None] * self.highest[:, None]
 
     def update(self, reports: DailyReports, bundle: BidBundle) -> None:
         """`bundle` was in force on the reported day."""
