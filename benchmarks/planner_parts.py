@@ -122,8 +122,7 @@ VARIANTS: dict[str, tuple[str, list[Change]]] = {
 }
 
 
-class Untuned(bidder.Planner):
-    genomes = None
+Untuned = type("Untuned", (bidder.Planner,), {"genomes": None})
 
 
 def profits(spec: str, changes: list[Change], games: int, seed: int) -> Floats:
