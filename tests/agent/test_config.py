@@ -27,7 +27,7 @@ def test_defaults():
 
 def test_the_example_loads():
     config = load_config(Path(__file__).parents[2] / "examples/tacaa.toml")
-    assert (config.server.name, config.strategy.values, config.sim.games) == ("mybot", {"share": 0.2}, 100)
+    assert (config.server.name, config.strategy.name, config.sim.games) == ("mybot", "planner", 100)
 
 
 def test_paths_are_relative_to_the_file(tmp_path):

@@ -61,7 +61,7 @@ def test_nonsense_is_named(fields, message):
 def test_any_one_bad_bid_is_found_with_its_row(row, query, bid):
     bids = np.ones((40, 16))
     bids[row, query] = bid
-    if 0 <= bid < math.inf:
+    if 0 <= bid <= 1_000_000:
         assert BidBundle(bids).checked(40).bids[row, query] == bid
     else:
         with pytest.raises(BundleError) as error:
