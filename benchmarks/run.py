@@ -71,12 +71,13 @@ def engine() -> None:
 
 
 def workers() -> None:
-    one = run(_sim(["dummy"], 2 * GAMES, "--workers", 1))
-    apart = one.seconds / run(*[_sim(["dummy"], GAMES, "--workers", 1)] * 2).seconds
-    two = run(_sim(["dummy"], 2 * GAMES, "--workers", 2))
-    gain = one.seconds / two.seconds
-    result = f"{gain:.2f}x one; two processes {apart:.2f}x"
-    show("`sim`, two workers", two, result, "1.7x, or as two processes", gain >= min(1.7, apart))
+    for games in (2 * GAMES, 8 * GAMES):
+        one = run(_sim(["dummy"], games, "--workers", 1))
+        apart = one.seconds / run(*[_sim(["dummy"], games // 2, "--workers", 1)] * 2).seconds
+        two = run(_sim(["dummy"], games, "--workers", 2))
+        gain = one.seconds / two.seconds
+        name, result = f"`sim`, two workers, {games:,} games", f"{gain:.2f}x one; two processes {apart:.2f}x"
+        show(name, two, result, "1.7x, or as two processes", gain >= min(1.7, apart))
 
 
 def start_up() -> None:

@@ -23,6 +23,11 @@ def kernel(function: F) -> F:
     return register_jitable(**_OPTIONS)(function)
 
 
+def inlined(function: F) -> F:
+    """A kernel that is copied into its callers. That pays for the hottest few; for all, compiling triples."""
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
 def entry(function: F) -> F:
     """A compiled function for Python to call, cached on disk."""
 

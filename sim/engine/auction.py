@@ -5,7 +5,7 @@ from protocol.queries import N_SEATS, Ad
 from sim.engine.clicks import settle
 from sim.engine.layout import NEVER, State
 from sim.engine.query_limits import set_quota
-from strategies.compiled import kernel
+from strategies.compiled import inlined, kernel
 
 _GENERIC = Ad.GENERIC.value
 
@@ -32,7 +32,7 @@ def rank(day: State, game: State, q: int) -> None:
     day.candidates[q] = candidates
 
 
-@kernel
+@inlined
 def withdraw(day: State, a: int, q: int) -> None:
     """Take an ad out of the ranking for the rest of the day."""
     kept = 0

@@ -11,7 +11,7 @@ from sim.engine.clicks import accrue, charge, settle
 from sim.engine.draws import exponential, uniform
 from sim.engine.layout import NEVER, State
 from sim.engine.query_limits import find_due, set_quota
-from strategies.compiled import kernel
+from strategies.compiled import inlined, kernel
 
 _FEW_CLICKS = 50.0
 _SAFE_DEVIATIONS = 2.2
@@ -24,7 +24,7 @@ def alarm_rate(day: State, a: int) -> float:
     return rate if rate > 1e-9 else 0.0
 
 
-@kernel
+@inlined
 def click_once(day: State, a: int) -> bool:
     """Charge the advertiser's next click. Returns whether all its ads may run on."""
     left, q = uniform(day) * day.click_flow[a], 0

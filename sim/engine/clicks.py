@@ -5,7 +5,7 @@ import math
 from protocol.queries import FOCUS_LEVEL
 from sim.engine.draws import binomial
 from sim.engine.layout import CELL_PRODUCT, FIRST_CELL, NEVER, State
-from strategies.compiled import kernel
+from strategies.compiled import inlined, kernel
 
 _CELL_COMPONENT = CELL_PRODUCT % 3
 
@@ -38,7 +38,7 @@ def set_flows(day: State, game: State, rules: State, q: int) -> None:
         day.spend_rate[a, q] = spending
 
 
-@kernel
+@inlined
 def accrue(day: State, q: int, now: float) -> None:
     """Add up a query's flows until `now`. Call it before anything changes them."""
     span = now - day.accrued_to[q]
@@ -61,13 +61,13 @@ def accrue(day: State, q: int, now: float) -> None:
             day.open_searches[a, q] += day.searches[q] * day.pace[q] * span
 
 
-@kernel
+@inlined
 def clicks_until(room: float, price: float) -> float:
     """How many clicks it takes to spend `room`. The margin keeps rounding from adding one too many."""
     return max(math.ceil(min(room / price, 1e15) - 1e-9), 1.0) if room > 0.0 else 0.0
 
 
-@kernel
+@inlined
 def charge(day: State, a: int, q: int, clicks: int, price: float) -> None:
     """Book clicks, which close the ad's open account."""
     if day.campaign_limit[a] < NEVER:
@@ -79,7 +79,7 @@ def charge(day: State, a: int, q: int, clicks: int, price: float) -> None:
     day.open_clicks[a, q] = day.open_cost[a, q] = day.open_searches[a, q] = 0.0
 
 
-@kernel
+@inlined
 def settle(day: State, a: int, q: int) -> None:
     """Draw the clicks that an ad has had since it was last charged."""
     expected = day.open_clicks[a, q]

@@ -7,7 +7,7 @@ from statistics import NormalDist
 import numpy as np
 
 from sim.engine.layout import State
-from strategies.compiled import kernel
+from strategies.compiled import inlined, kernel
 
 BURSTS, SEARCHES, CLICKS, MOVES = range(4)
 
@@ -47,7 +47,7 @@ def exponential(day: State) -> float:
     return _EXPONENTIAL[_next_bits(day) >> np.uint64(64 - _BITS)]
 
 
-@kernel
+@inlined
 def _power(base: float, exponent: int) -> float:
     """Squaring with a fixed number of steps, which has no branch to mispredict."""
     if exponent >= 1 << 12:
@@ -63,7 +63,7 @@ def _power(base: float, exponent: int) -> float:
     return result
 
 
-@kernel
+@inlined
 def binomial(day: State, trials: int, p: float) -> int:
     u = uniform(day)
     variance = trials * p * (1.0 - p)
@@ -87,7 +87,7 @@ def binomial(day: State, trials: int, p: float) -> int:
     return trials - count if flip else count
 
 
-@kernel
+@inlined
 def gamma(day: State, mean: float) -> float:
     """A gamma variable whose variance equals its mean (Wilson and Hilferty, 1931); below 1, exponential."""
     spread = 1.0 / (9.0 * max(mean, 1.0))

@@ -17,7 +17,8 @@ NEVER = np.inf
 
 CELL_QUERY, CELL_PRODUCT = (np.ascontiguousarray(index) for index in np.nonzero(SEARCHERS))
 N_CELLS = len(CELL_QUERY)
-FIRST_CELL = np.searchsorted(CELL_QUERY, np.arange(N_QUERIES + 1))
+# Unsigned, like `ranking` and `shown` below, because such an index needs no wrap-around test.
+FIRST_CELL = np.searchsorted(CELL_QUERY, np.arange(N_QUERIES + 1)).astype(np.uint8)
 #: Per product: its cells under the F0, manufacturer, component and F2 query.
 PRODUCT_CELLS = np.array([np.flatnonzero(product == CELL_PRODUCT) for product in range(N_PRODUCTS)])
 
@@ -77,7 +78,7 @@ _TALLIES = {
     "spent": ("f8", N_SEATS),
     "bought": ("i8", N_CELLS),
     # The auctions as they stand.
-    "shown": ("i8", N_QUERIES),
+    "shown": ("u1", N_QUERIES),
     "promoted": ("i8", N_QUERIES),
     "running": ("i1", _BY_AD),  # still in the ranking
     "pages": ("i8", N_QUERIES),
@@ -118,7 +119,7 @@ DAY = _record(
     phase=("f8", N_QUERIES),  # where in its share of the day the first search falls
     pace=("f8", N_QUERIES),  # its progress per unit of time
     candidates=("i8", N_QUERIES),
-    ranking=("i8", (N_QUERIES, N_SEATS)),
+    ranking=("u1", (N_QUERIES, N_SEATS)),
     score=("f8", (N_QUERIES, N_SEATS)),
     price=("f8", _BY_AD),  # negative while not shown
     hit=("f8", _BY_AD),  # click probability of a user whose product the ad names

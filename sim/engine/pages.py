@@ -5,10 +5,10 @@ import numpy as np
 from protocol.queries import N_SEATS
 from sim.engine.draws import uniform
 from sim.engine.layout import State
-from strategies.compiled import kernel
+from strategies.compiled import inlined, kernel
 
 
-@kernel
+@inlined
 def turn_page(day: State, q: int) -> None:
     """Count the searches that saw the present page. Call with the query accrued."""
     served = min(int(day.progress[q] * day.searches[q] + day.phase[q]), day.searches[q])

@@ -8,10 +8,10 @@ import math
 from sim.engine.clicks import clicks_until
 from sim.engine.draws import gamma
 from sim.engine.layout import NEVER, State
-from strategies.compiled import kernel
+from strategies.compiled import inlined, kernel
 
 
-@kernel
+@inlined
 def set_quota(day: State, a: int, q: int) -> None:
     """Call with the ad's clicks settled and its price set. The next `find_due` draws the wait."""
     quota = max(clicks_until(day.query_limit[a, q] - day.cost[a, q] - day.bid[a, q], day.price[a, q]), 1.0)
@@ -29,7 +29,7 @@ def _steady_clock(day: State, a: int, q: int, step: float) -> None:
     day.quota_step[a, q], day.quota_variance[a, q] = step, after
 
 
-@kernel
+@inlined
 def find_due(day: State, q: int) -> None:
     """Find which quota on the query runs out first at the present flows, and when."""
     first, seat = NEVER, 0
