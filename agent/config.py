@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError
 
@@ -62,9 +62,6 @@ class SimConfig(_Section):
     workers: Annotated[int, Field(ge=1)] | None = None
 
 
-Section = TypeVar("Section", bound=_Section)
-
-
 @dataclass(frozen=True)
 class Config:
     folder: Path
@@ -111,7 +108,7 @@ def load_config(path: Path | None) -> Config:
     )
 
 
-def with_options(section: Section, **options: Any) -> Section:
+def with_options[Section: _Section](section: Section, **options: Any) -> Section:
     """A section with the command-line options that were given in place of its values."""
     given = {key: value for key, value in options.items() if value is not None}
     return _section(type(section), dict(section) | given, "--", Path())
@@ -137,7 +134,9 @@ def _agentware_keys(path: Path) -> dict[str, Any]:
     return {key: value for key, value in found.items() if value}  # AgentWare ships with blanks
 
 
-def _section(kind: type[Section], table: dict[str, Any], where: str, folder: Path) -> Section:
+def _section[Section: _Section](
+    kind: type[Section], table: dict[str, Any], where: str, folder: Path
+) -> Section:
     for key in table:
         if key not in kind.model_fields:
             raise UserError(f"{where}{unknown('key', key, kind.model_fields)}")

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from sim import HostedGame
 
 
-def print_hosted_game(game: "HostedGame", json: bool) -> None:
+def print_hosted_game(game: HostedGame, json: bool) -> None:
     from protocol import TOTALS
 
     ranked = sorted(game.advertisers, key=lambda seat: -seat.totals["profit"])

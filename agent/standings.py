@@ -26,7 +26,7 @@ def parse_groups(typed: list[str] | None) -> dict[str, str]:
     return groups
 
 
-def print_standings(results: "Results", json: bool = False, versus: str | None = None) -> None:
+def print_standings(results: Results, json: bool = False, versus: str | None = None) -> None:
     """With `versus`, every other entrant is compared with that one."""
     from sim.tournament.tables import plain
     from sim.tournament.wording import PAIR_HEADER, pair_rows, span, warnings_on

@@ -39,7 +39,7 @@ class BidBundle(Record):
     query_limits: Any = math.inf
     campaign_limit: Any = math.inf
 
-    def checked(self, games: int | None = None) -> "BidBundle":
+    def checked(self, games: int | None = None) -> BidBundle:
         """A copy with full arrays, for one game or a batch of `games`. Raises BundleError for nonsense."""
         lead = () if games is None else (games,)
         shape = (*lead, N_QUERIES)
@@ -73,7 +73,7 @@ def _fill(name: str, array: NDArray[Any], value: Any) -> None:
     except ValueError:
         given = f"shape {value.shape}" if isinstance(value, np.ndarray) else f"{value!r:.60}"
         raise BundleError(f"{name} must be one value or of shape {array.shape}, not {given}") from None
-    except (TypeError, OverflowError):
+    except TypeError, OverflowError:
         kind = "whole numbers, such as Ad.PG_TV" if name == "ads" else "a number or an array of numbers"
         raise BundleError(f"{name} must be {kind}, not {value!r:.60}") from None
 

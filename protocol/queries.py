@@ -88,7 +88,7 @@ class Ad(_Keywords):
     UNKNOWN = 9  # names an unknown or incomplete product, so it suits nobody
 
     @classmethod
-    def of(cls, manufacturer: str | None, component: str | None) -> "Ad":
+    def of(cls, manufacturer: str | None, component: str | None) -> Ad:
         """The ad that carries a product with these keywords."""
         product = (manufacturer, component)
         return cls(PRODUCTS.index(product)) if product in PRODUCTS else cls.UNKNOWN

@@ -23,7 +23,7 @@ class Rules:
     overrides: tuple[tuple[str, float], ...] = ()
 
     @classmethod
-    def of(cls, year: int = 2009, overrides: Mapping[str, float] | None = None) -> "Rules":
+    def of(cls, year: int = 2009, overrides: Mapping[str, float] | None = None) -> Rules:
         """A year's rules, with some settings replaced under their official names."""
         if year not in YEARS:
             raise UserError(f"there are no rules for {year}; choose 2009 or 2010")

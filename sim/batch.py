@@ -34,7 +34,7 @@ class BatchFault(StrategyFault):
     members: Sequence[int]
 
     @classmethod
-    def of(cls, members: Sequence[int], fault: StrategyFault) -> "BatchFault":
+    def of(cls, members: Sequence[int], fault: StrategyFault) -> BatchFault:
         error = cls(*fault.args)
         error.members = members
         return error

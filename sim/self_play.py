@@ -100,7 +100,7 @@ def play_games(
     play = partial(_play_batch, specs, rules or Rules(), seed, Path(log_dir).absolute() if log_dir else None)
     with Workers(workers, scheduler) as pool:
         for numbers, *columns in pool.map(play, batches):
-            yield from map(GameResult, numbers, *columns)
+            yield from map(GameResult, numbers, *columns, strict=True)
 
 
 def simulate(

@@ -10,13 +10,11 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from itertools import islice
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from protocol import UserError
 from protocol.extras import needs_extra
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 MAX_WORKERS = 1024
 #: Starting worker processes takes about this many seconds, so shorter jobs do without them.
 _START_UP = 0.5
@@ -44,7 +42,9 @@ class Workers:
         if self._pool is not None:
             self._pool.shutdown(kill_workers=failure is not None)
 
-    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    def map[Task, Result](
+        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[Result]:
         """Yield each task's result in order. Only a few tasks are open at once, so memory stays flat."""
         tasks = iter(tasks)
         waiting: deque[Any] = deque()

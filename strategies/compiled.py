@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from numba import njit
 from numba.core.event import Listener, install_listener
@@ -13,22 +13,21 @@ from numba.extending import register_jitable
 
 from protocol import formulas
 
-F = TypeVar("F", bound=Callable[..., Any])
 # Compiled code never allocates, so it can do without reference counting.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """A function that compiled code may call. Called from Python, it runs as it is written."""
     return register_jitable(**_OPTIONS)(function)
 
 
-def inlined(function: F) -> F:
+def inlined[F: Callable[..., Any]](function: F) -> F:
     """A kernel that is copied into its callers. That pays for the hottest few; for all, compiling triples."""
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
-def entry(function: F) -> F:
+def entry[F: Callable[..., Any]](function: F) -> F:
     """A compiled function for Python to call, cached on disk."""
 
     @cache

@@ -1,8 +1,8 @@
 """A strategy's parameters, read from its class: one declaration serves config, SPEC, listing and tuning."""
 
-import inspect
 import json
 import sys
+from annotationlib import Format, get_annotations
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -108,7 +108,8 @@ def _read_declarations(strategy: type) -> Mapping[str, Parameter]:
     declared: dict[str, Parameter] = {}
     hints: dict[str, tuple[Any, type]] = {}
     for owner in reversed(strategy.__mro__):
-        annotations = inspect.get_annotations(owner)
+        # A name imported for type checkers alone may describe the memory, which is never resolved.
+        annotations = get_annotations(owner, format=Format.FORWARDREF)
         hints |= {attribute: (hint, owner) for attribute, hint in annotations.items()}
         # An annotation without a value describes the game's memory.
         for attribute, value in vars(owner).items():

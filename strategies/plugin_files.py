@@ -39,7 +39,7 @@ class PluginFiles(MetaPathFinder, Loader):
             sys.meta_path.insert(0, self)
 
     @classmethod
-    def read(cls, path: Path) -> "PluginFiles":
+    def read(cls, path: Path) -> PluginFiles:
         """The file, with the modules and packages beside it that it imports."""
         sources: dict[str, tuple[Path, str]] = {}
         waiting = {_MAIN: path}
@@ -110,7 +110,7 @@ def _imports(text: str) -> set[str]:
     """The first part of every imported name."""
     try:
         nodes = list(ast.walk(ast.parse(text)))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return set()  # importing it will report the cause
     names = []
     for node in nodes:

@@ -32,7 +32,7 @@ class Spec:
     own_genome: bool = False  # a genome file stands in for the shipped one
 
     @classmethod
-    def parse(cls, spec: "SpecLike", folder: Path = Path()) -> "Spec":
+    def parse(cls, spec: SpecLike, folder: Path = Path()) -> Spec:
         """Read `name` or `name:key=value,key=value`. Relative paths are taken from `folder`."""
         if isinstance(spec, Spec):
             return spec
@@ -53,7 +53,7 @@ class Spec:
     @classmethod
     def of(
         cls, strategy: str | type[Strategy], values: Mapping[str, Any] | None = None, folder: Path = Path()
-    ) -> "Spec":
+    ) -> Spec:
         """A named strategy or a class, with these values.
 
         The key `genome` loads further ones from a file, and `class` chooses among a file's strategies.
@@ -84,7 +84,7 @@ class Spec:
     def strategy(self) -> type[Strategy]:
         return load(self.origin)
 
-    def with_values(self, values: Mapping[str, Any]) -> "Spec":
+    def with_values(self, values: Mapping[str, Any]) -> Spec:
         """The same strategy with some values replaced."""
         return replace(self, values={**self.values, **parse_values(self.strategy, values, Path())})
 

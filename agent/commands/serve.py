@@ -63,7 +63,7 @@ def serve(
     )
     results = sys.stdout
 
-    def show(game: "HostedGame") -> None:
+    def show(game: HostedGame) -> None:
         with redirect_stdout(results):
             print_hosted_game(game, json)
 

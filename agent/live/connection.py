@@ -18,7 +18,7 @@ MAX_GARBLED_FRAMES = 10
 class Connection(Protocol):
     transport: Any
 
-    def __init__(self, link: "Link") -> None:
+    def __init__(self, link: Link) -> None:
         self._link = link
         self._frames, self._reader, self._writer = FrameReader(), MessageReader(), MessageWriter()
         self._garbled = 0

@@ -26,7 +26,7 @@ def main() -> None:
     end_with_parent()
     try:
         _serve(requests, answers)
-    except (EOFError, BrokenPipeError):
+    except EOFError, BrokenPipeError:
         os._exit(0)
 
 

@@ -78,5 +78,5 @@ def _advertiser(participant: Node, told: dict[tuple[int | None, str], Content | 
 def _seed(simulation: Node) -> int | None:
     try:
         return int(parse_qs(simulation.get("params", str, ""))["seed"][0])
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return None

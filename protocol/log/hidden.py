@@ -39,7 +39,7 @@ class HiddenDraws:
                         queries[node.get("queryIndex", int)],
                     )
                     effect[seat, query] = node.get("effect", float)
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             raise Garbled("the click model names an unknown query or advertiser") from None
         regular, promoted = (
             np.array([reserves.get(key, float, 0.0) for key in _keys(kind, reserve_year(reserves))])

@@ -17,7 +17,7 @@ _CHUNK_BYTES = 1 << 16
 _GZIP_MARK = b"\x1f\x8b"
 
 
-def read_records(path: Path) -> Generator[Node, None, None]:
+def read_records(path: Path) -> Generator[Node]:
     """All but the single clicks and sales. Raises Truncated after the last one if the log was cut short."""
     with path.open("rb") as file:
         try:
@@ -28,7 +28,7 @@ def read_records(path: Path) -> Generator[Node, None, None]:
             raise Garbled(f"the compressed data is damaged ({error})") from None
 
 
-def _records(source: BufferedIOBase) -> Generator[Node, None, None]:
+def _records(source: BufferedIOBase) -> Generator[Node]:
     frames = FrameReader(MAX_LOG_FRAME_BYTES, greeting=True)
     nodes = NodeReader(MAX_NODES, skip={"transaction"})
     day_bytes = day_nodes = 0

@@ -43,7 +43,9 @@ class BidUpdate(Content):
     def of(cls, bundle: BidBundle) -> Self:
         """The message that sets everything as in one game's checked bundle."""
         ads = [_ADS[ad] for ad in bundle.ads.tolist()]
-        entries = map(BidEntry, _QUERIES, bundle.bids.tolist(), bundle.query_limits.tolist(), ads)
+        entries = map(
+            BidEntry, _QUERIES, bundle.bids.tolist(), bundle.query_limits.tolist(), ads, strict=True
+        )
         return cls(tuple(entries), float(bundle.campaign_limit))
 
     def applied_to(self, standing: BidBundle) -> BidBundle:

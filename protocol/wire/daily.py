@@ -28,10 +28,10 @@ def report_contents(
         shown = [_ADS[ad] for ad in ads[query]]
         first = next((seat for seat, ad in enumerate(shown) if ad is not Ad.NONE), None)
         if first is not None:
-            displays = tuple(map(Display, seats, positions[query], shown))[first:]
+            displays = tuple(map(Display, seats, positions[query], shown, strict=True))[first:]
             entries.append(QueryEntry(query, _ADS[own_ad], displays, *figures))
     entries.sort(key=lambda entry: entry.ad is Ad.NONE)
-    sales = map(SalesEntry, Query, reports.conversions.tolist(), reports.revenue.tolist())
+    sales = map(SalesEntry, Query, reports.conversions.tolist(), reports.revenue.tolist(), strict=True)
     return (
         BankStatus(float(reports.balance)),
         SalesReport(tuple(entry for entry in sales if entry.conversions)),

@@ -36,7 +36,7 @@ class NodeReader:
         """The top-level nodes. After a WireError, later payloads can still be read."""
         try:
             return self._nodes(payload)
-        except (IndexError, struct.error):
+        except IndexError, struct.error:
             raise Truncated("the frame ends inside a node") from None
         except KeyError as error:
             raise Garbled(f"alias {error} is not defined") from None

@@ -19,9 +19,9 @@ class Node:
 
     name: str
     attributes: Mapping[str, Any] = field(default_factory=dict)
-    children: Sequence["Node"] = ()
+    children: Sequence[Node] = ()
 
-    def child(self, name: str) -> "Node | None":
+    def child(self, name: str) -> Node | None:
         """The first child of this name."""
         for child in self.children:
             if child.name == name:

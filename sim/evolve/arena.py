@@ -30,7 +30,7 @@ class Fixtures:
         dealt = {game: rotated(self.rules, self.seed, game) for game in set(games)} if self.rotate else None
         return Market(self.rules, self.seed, games, [dealt[game] for game in games] if dealt else None)
 
-    def batches(self) -> Iterator["Fixtures"]:
+    def batches(self) -> Iterator[Fixtures]:
         """Parts of about equal size, each with only the SPECs that it seats."""
         count = -(-len(self.games) // batch_size(self.specs))
         for rows in np.array_split(np.arange(len(self.games)), count):

@@ -27,7 +27,7 @@ class Checkpoint:
             document = read_document(path, "checkpoint", FORMAT_VERSION)
             try:
                 self._results = {key: np.array(row, float) for key, row in document["results"].items()}
-            except (KeyError, AttributeError, TypeError, ValueError):
+            except KeyError, AttributeError, TypeError, ValueError:
                 raise UserError(f"{path} is damaged; delete it to play the run's games again") from None
 
     def recall(self, occasion: str, candidates: Floats, play: Callable[[], Floats]) -> Floats:

@@ -41,7 +41,7 @@ def _source(spec: Spec) -> str:
         return spec.origin.source
     try:
         return inspect.getsource(spec.origin)
-    except (OSError, TypeError):  # a class typed at the prompt
+    except OSError, TypeError:  # a class typed at the prompt
         return spec.name
 
 

@@ -46,7 +46,7 @@ def read_training_run(folder: Path | str) -> TrainingRun:
         history = TypeAdapter(list[Generation]).validate_python(rows)
     except OSError as error:
         raise UserError(f"cannot read {folder / HISTORY}: {error.strerror}") from error
-    except (ValueError, csv.Error):
+    except ValueError, csv.Error:
         raise UserError(f"{folder / HISTORY} was changed; `tacaa evolve --resume` writes it again") from None
     path = folder / (BEST if record.get("result") else LATEST)
     parameters = read_document(path, "genome", genome.FORMAT_VERSION).get("parameters", {})

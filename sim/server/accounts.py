@@ -58,7 +58,7 @@ class Accounts:
         try:
             for name, entry in document["accounts"].items():
                 accounts._hashes[name] = (bytes.fromhex(entry["salt"]), bytes.fromhex(entry["scrypt"]))
-        except (AttributeError, KeyError, TypeError, ValueError):
+        except AttributeError, KeyError, TypeError, ValueError:
             raise UserError(f"{path} is damaged: each account needs a hexadecimal salt and scrypt") from None
         return accounts
 

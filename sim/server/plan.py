@@ -45,7 +45,7 @@ class ServerPlan:
     log_dir: Path | None = None
     out: Path | None = None  # a folder for results like those of a tournament
     overwrite: bool = False
-    dealer: Callable[["ServerPlan", int], Deal] | None = None  # replaces `rotation`
+    dealer: Callable[[ServerPlan, int], Deal] | None = None  # replaces `rotation`
 
     def __post_init__(self) -> None:
         if not 0 <= self.remote <= MAX_REMOTE:

@@ -17,7 +17,7 @@ MAX_EARLY_MESSAGES = 16  # sent while the password is being checked
 
 
 class Session(Connection):
-    def __init__(self, lobby: "Lobby") -> None:
+    def __init__(self, lobby: Lobby) -> None:
         super().__init__(lobby.alarm.reactor)
         self._lobby = lobby
         self._tried_login = False

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from sim.tournament.results import Results
 
 
-def write_summaries(results: "Results", folder: Path) -> None:
+def write_summaries(results: Results, folder: Path) -> None:
     for name in SUMMARIES:
         table = getattr(results, name).round(6)
         for column in {"name", "other", "strategy"}.intersection(table.columns):

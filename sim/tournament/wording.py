@@ -36,7 +36,7 @@ def pair_rows(pairs: Any) -> list[tuple[object, ...]]:
     ]
 
 
-def warnings_on(results: "Results") -> list[str]:
+def warnings_on(results: Results) -> list[str]:
     """What makes a ranking say less about the strategies than it seems to."""
     warnings = []
     if results.forfeit_count:

@@ -19,7 +19,7 @@ class Yields(NamedTuple):
     demand: Floats  # the sales that there would be without a penalty
     revenue: Floats  # of that demand
 
-    def of(self, ads: Ints) -> "Yields":
+    def of(self, ads: Ints) -> Yields:
         index = np.arange(ads.size).reshape(ads.shape) * (N_PRODUCTS + 1) + ads % (N_PRODUCTS + 1)
         return Yields(*(table.take(index) for table in self))
 

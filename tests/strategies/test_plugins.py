@@ -65,7 +65,8 @@ def test_a_class_in_a_package(write):
     assert first_bid("course_bots.week1.Flat:price=2") == 2
 
 
-def test_postponed_annotations_and_dataclasses(write):
+@pytest.mark.parametrize("future", ["", "from __future__ import annotations\n"])
+def test_postponed_annotations_and_dataclasses(write, future):
     text = """
         from dataclasses import dataclass
         from typing import TYPE_CHECKING, ClassVar
@@ -83,7 +84,7 @@ def test_postponed_annotations_and_dataclasses(write):
             def bid(self, reports):
                 return BidBundle(Plan(self.price).price)
         """
-    write("bot.py", text, "from __future__ import annotations\n" + HEAD)
+    write("bot.py", text, future + HEAD)
     assert first_bid("bot.py:price=1.5") == 1.5
 
 

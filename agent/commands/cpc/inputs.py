@@ -26,7 +26,7 @@ Seed = Annotated[
 ]
 
 
-def read_files(paths: list[Path], context: typer.Context, priced: bool = True) -> "dict[str, KeywordFile]":
+def read_files(paths: list[Path], context: typer.Context, priced: bool = True) -> dict[str, KeywordFile]:
     """Read files with the command's own column options, and say how each was read."""
     from strategies.cpc.files.reader import read_keywords
 

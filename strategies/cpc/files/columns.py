@@ -40,7 +40,7 @@ class Header:
     currency: int | None
 
     @classmethod
-    def of(cls, row: Sequence[object], keyword_column: str | None, cpc_column: str | None) -> "Header":
+    def of(cls, row: Sequence[object], keyword_column: str | None, cpc_column: str | None) -> Header:
         names = [" ".join(str(cell).split()) for cell in row]
         plain = [_plain(name) for name in names]
 
