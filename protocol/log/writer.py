@@ -1,6 +1,6 @@
 """Writes a game as a log that the official parser opens. Clicks and sales appear as daily sums only."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from urllib.parse import urlencode
 
 from protocol.bundle import BidBundle
@@ -109,7 +109,7 @@ class LogWriter:
     def _to_role(self, role: Role, content: Node) -> Node:
         return Node("messageToRole", {"sender": COORDINATOR, "role": role, "time": self._time}, [content])
 
-    def _frame(self, records: Iterable[Node]) -> None:
+    def _frame(self, records: Sequence[Node]) -> None:
         self._write(frame(self._nodes.write(records)))
 
 

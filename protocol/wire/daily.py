@@ -1,6 +1,10 @@
 """A day's three report messages, to and from `DailyReports`."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import dropwhile
+
+import numpy as np
 
 from protocol.queries import N_SEATS, Ad, Query
 from protocol.reports import DailyReports
@@ -18,18 +22,17 @@ def report_contents(
     `rows` is the address of each row of `reports.positions`, and `seats` the same addresses in seat order.
     """
     order = [rows.index(address) for address in seats]
-    positions, ads = reports.positions[order].T.tolist(), reports.ads[order].T.tolist()
+    positions, ads = reports.positions[order].astype(float), reports.ads[order].astype(np.int8)
+    pages = _pages(tuple(seats), positions.tobytes(), ads.tobytes())
     regular = reports.impressions - reports.promoted_impressions
     columns = (regular, reports.promoted_impressions, reports.clicks, reports.position_sum, reports.cost)
-    entries = []
-    for query, own_ad, *figures in zip(
-        Query, reports.ads[0].tolist(), *(c.tolist() for c in columns), strict=True
-    ):
-        shown = [_ADS[ad] for ad in ads[query]]
-        first = next((seat for seat, ad in enumerate(shown) if ad is not Ad.NONE), None)
-        if first is not None:
-            displays = tuple(map(Display, seats, positions[query], shown, strict=True))[first:]
-            entries.append(QueryEntry(query, _ADS[own_ad], displays, *figures))
+    entries = [
+        QueryEntry(query, _ADS[own_ad], displays, *figures)
+        for query, own_ad, displays, *figures in zip(
+            Query, reports.ads[0].tolist(), pages, *(column.tolist() for column in columns), strict=True
+        )
+        if displays
+    ]
     entries.sort(key=lambda entry: entry.ad is Ad.NONE)
     sales = map(SalesEntry, Query, reports.conversions.tolist(), reports.revenue.tolist(), strict=True)
     return (
@@ -37,6 +40,17 @@ def report_contents(
         SalesReport(tuple(entry for entry in sales if entry.conversions)),
         QueryReport(tuple(entries)),
     )
+
+
+@lru_cache(1)
+def _pages(seats: tuple[str, ...], positions: bytes, ads: bytes) -> list[tuple[Display, ...]]:
+    """By query: the displays from the first seat that was shown. Each seat's reports ask for the same."""
+    tables = (np.frombuffer(positions), np.frombuffer(ads, np.int8))
+    pages = []
+    for slots, shown in zip(*(table.reshape(len(seats), -1).T.tolist() for table in tables), strict=True):
+        displays = map(Display, seats, slots, [_ADS[ad] for ad in shown], strict=True)
+        pages.append(tuple(dropwhile(lambda display: display.ad is Ad.NONE, displays)))
+    return pages
 
 
 def daily_reports(

@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from protocol.queries import N_PRODUCTS, Ad, Query
+from protocol.queries import N_PRODUCTS, N_QUERIES, N_SEATS, Ad, Query
 from protocol.wire.contents import Content
 from protocol.wire.errors import Garbled
 from protocol.wire.keywords import AD_NODES, PRODUCT_NODES, QUERY_NODES, ad_in, product_in, query_in
@@ -112,17 +113,26 @@ class QueryReport(Content):
     def to_node(self) -> Node:
         entries = []
         for entry in self.entries:
-            displays = [
-                Node(
-                    "DisplayReportEntry", {"position": at}, (*AD_NODES[ad], Node(_KEY_NODE, {_KEY: address}))
-                )
-                for address, at, ad in entry.displays
-            ]
-            children = (*AD_NODES[entry.ad], Node("DisplayReport", {}, displays), QUERY_NODES[entry.query])
+            children = (*AD_NODES[entry.ad], _display_report(entry.displays), QUERY_NODES[entry.query])
             entries.append(
                 Node("QueryReportEntry", dict(zip(_QUERY_FIGURES, entry[3:], strict=True)), children)
             )
         return Node(self.NODE, {}, entries)
+
+
+@lru_cache(2 * N_QUERIES)
+def _display_report(displays: tuple[Display, ...]) -> Node:
+    """All advertisers are told the same, so their reports share this node."""
+    entries = [
+        Node("DisplayReportEntry", {"position": float(at)}, (*AD_NODES[ad], _address_node(address)))
+        for address, at, ad in displays
+    ]
+    return Node("DisplayReport", {}, entries)
+
+
+@lru_cache(2 * N_SEATS)
+def _address_node(address: str) -> Node:
+    return Node(_KEY_NODE, {_KEY: address})
 
 
 def _displays(entry: Node) -> tuple[Display, ...]:

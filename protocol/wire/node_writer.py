@@ -1,7 +1,7 @@
 """Node trees to payloads. One writer serves one direction of one connection, or one log."""
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import islice
 
 from protocol.wire.errors import Oversized
@@ -18,12 +18,12 @@ class NodeWriter:
         self._announced = 0
         self._headers: dict[tuple[str, ...], bytes] = {}
 
-    def write(self, nodes: Iterable[Node]) -> bytes:
+    def write(self, nodes: Sequence[Node]) -> bytes:
         """One payload. New aliases lead it, since a Java client never looks past the first node."""
-        parts: list[bytes] = []
+        # Trees share subtrees, which are encoded once. The nodes outlive this table, so no id is reused.
+        known: dict[int, bytes] = {}
         try:
-            for node in nodes:
-                self._node(node, parts)
+            parts = [self._node(node, known) for node in nodes]
         except (OverflowError, ValueError, struct.error) as error:
             raise Oversized(f"a value does not fit the wire format: {error}") from None
         fresh = islice(self._aliases.items(), self._announced, None)
@@ -31,7 +31,7 @@ class NodeWriter:
         self._announced = len(self._aliases)
         return definitions + b"".join(parts)
 
-    def _node(self, node: Node, parts: list[bytes]) -> None:
+    def _node(self, node: Node, known: dict[int, bytes]) -> bytes:
         kinds, values = "n" if node.children else "N", b""
         for value in node.attributes.values():
             if isinstance(value, float):
@@ -50,11 +50,12 @@ class NodeWriter:
                 kinds += "l"
                 values += _LONG(value)
         key = (kinds, node.name, *node.attributes)
-        parts.append((self._headers.get(key) or self._header(key)) + values)
+        encoded = (self._headers.get(key) or self._header(key)) + values
         if node.children:
-            for child in node.children:
-                self._node(child, parts)
-            parts.append(b"\n")
+            parts = [known.get(id(child)) or self._node(child, known) for child in node.children]
+            encoded = b"".join((encoded, *parts, b"\n"))
+        known[id(node)] = encoded
+        return encoded
 
     def _header(self, key: tuple[str, ...]) -> bytes:
         kinds, name, *names = key
