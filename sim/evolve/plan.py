@@ -1,20 +1,19 @@
 """From the options given, and from what the run's folder already holds, to the run that is to be made."""
 
 import hashlib
-import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from protocol import VERSION, Rules, UserError
+from protocol import Rules, UserError
 from protocol.queries import N_SEATS
 from sim.evolve.run_folder import FILES, RUN, read_record
 from sim.evolve.settings import DefaultSettings, Settings, parse_settings
 from sim.seeds import fresh_seed
 from sim.sparring import SPARRING_FIELD
-from strategies.lookup import PluginFile
+from strategies.fingerprint import fingerprint
 from strategies.spec import Spec
 
 
@@ -31,18 +30,9 @@ class Plan:
     def fingerprint(self) -> str:
         """Changes with what decides a game's result, such as a plugin's text or a genome's values."""
         year = self.settings.rules["year"]
-        seats = [(_source(spec), spec.resolved(year)) for spec in (self.start, *self.field)]
+        seats = [fingerprint(spec, year) for spec in (self.start, *self.field)]
         options = self.settings.model_dump(exclude={"generations"})
-        return hashlib.sha256(repr((VERSION, options, seats)).encode()).hexdigest()[:16]
-
-
-def _source(spec: Spec) -> str:
-    if isinstance(spec.origin, PluginFile):
-        return spec.origin.source
-    try:
-        return inspect.getsource(spec.origin)
-    except OSError, TypeError:  # a class typed at the prompt
-        return spec.name
+        return hashlib.sha256(repr((options, seats)).encode()).hexdigest()[:16]
 
 
 def plan_run(out: Path | str, resume: bool = False, overwrite: bool = False, **options: Any) -> Plan:
@@ -77,7 +67,9 @@ def _resumed(out: Path, given: Mapping[str, Any]) -> Plan:
         if value < before[name] if name == "generations" else value != before[name]:
             raise UserError(f"the run in {out} has {name} {before[name]}; resuming can only add generations")
     if plan.fingerprint != record.get("fingerprint"):
-        raise UserError(f"cannot resume {out}: a strategy, a genome or tacaa has changed since the run began")
+        raise UserError(
+            f"cannot resume {out}: a strategy, one of its files or tacaa has changed since the run began"
+        )
     return replace(plan, resumed=True)
 
 

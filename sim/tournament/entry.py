@@ -1,15 +1,11 @@
 """Entering strategies, and making sure that a resumed run has the same ones."""
 
-import hashlib
-import inspect
-import json
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from protocol import VERSION, UserError
+from protocol import UserError
 from sim.tournament.manifest import Entrant, Manifest
-from strategies.lookup import PluginFile
+from strategies.fingerprint import fingerprint
 from strategies.spec import Spec
 
 
@@ -21,7 +17,7 @@ def enter(specs: Sequence[Spec], names: Sequence[str], year: int) -> list[Entran
         while name in entrants:
             number += 1
             name = f"{wanted} #{number}"
-        entrants[name] = Entrant(name=name, strategy=spec.text, fingerprint=_fingerprint(spec, year))
+        entrants[name] = Entrant(name=name, strategy=spec.text, fingerprint=fingerprint(spec, year))
     return list(entrants.values())
 
 
@@ -45,22 +41,3 @@ def check_same_run(stored: Manifest, asked: Manifest, folder: Path) -> None:
                 raise UserError(f"{refusal}: {old.name} has changed its code or parameters")
     if asked.planned is not None and asked.planned < stored.games:
         raise UserError(f"{refusal}: it already holds {stored.games:,} games, more than {asked.planned:,}")
-
-
-def _fingerprint(spec: Spec, year: int) -> str:
-    source = spec.strategy.__qualname__
-    if isinstance(spec.origin, PluginFile):
-        source = spec.origin.source
-    else:
-        # A class typed into a notebook or a prompt has no source to be found.
-        with suppress(OSError, TypeError):
-            source = inspect.getsource(spec.origin)
-    values = json.dumps(spec.resolved(year), sort_keys=True, default=_described)
-    return hashlib.sha256((VERSION + source + values).encode()).hexdigest()[:16]
-
-
-def _described(value: object) -> object:
-    if isinstance(value, Path) and value.is_file():
-        with value.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    return value.tolist() if hasattr(value, "tolist") else str(value)

@@ -8,6 +8,7 @@ from protocol import BidBundle, Rules, UserError
 from sim import read_training_run, simulate, train
 from sim.evolve import cma_search, paper_search
 from strategies import Spec, Strategy
+from strategies.cpc.game.model import SHIPPED
 
 SHORT = Rules.of(2009, {"game.length": 100})
 COMMON = {"rules": SHORT, "seed": 1, "workers": 1}
@@ -164,6 +165,17 @@ def test_a_changed_plugin_cannot_be_resumed(tmp_path):
     plugin.write_text("from strategies.value import Value\nclass Mine(Value): pass\n")
     train(out=tmp_path / "run", generations=1, **SMALL | {"strategy": str(plugin)})
     plugin.write_text(plugin.read_text().replace("pass", "start = None"))
+    with pytest.raises(UserError, match="has changed"):
+        train(out=tmp_path / "run", resume=True, generations=2)
+
+
+def test_a_run_whose_model_file_changed_cannot_be_resumed(tmp_path):
+    model = tmp_path / "prices.json"
+    model.write_text((SHIPPED / "2009.json").read_text())
+    train(out=tmp_path / "run", generations=1, **SMALL | {"strategy": f"cpc:model={model}"})
+    stored = json.loads(model.read_text())
+    stored["by_fact"]["capacity"] += 1
+    model.write_text(json.dumps(stored))
     with pytest.raises(UserError, match="has changed"):
         train(out=tmp_path / "run", resume=True, generations=2)
 
