@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Annotated, Any, ClassVar, get_origin, get_type_hints
+from typing import Annotated, Any, ClassVar, TypeAliasType, get_origin, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -142,7 +142,8 @@ def _resolve(hint: Any, owner: type) -> Any:
         return ClassVar
     module = sys.modules.get(owner.__module__)
     try:
-        return get_type_hints(holder, {**vars(owner), **(vars(module) if module else {})})["value"]
+        resolved = get_type_hints(holder, {**vars(owner), **(vars(module) if module else {})})["value"]
+        return _resolve(resolved.__value__, owner) if isinstance(resolved, TypeAliasType) else resolved
     except Exception as error:
         raise UserError(f"{owner.__name__} has an annotation that cannot be resolved: {error}") from None
 

@@ -27,6 +27,15 @@ class Bot(Strategy):
         return BidBundle(self.price)
 
 
+def test_an_alias_declares_the_type_that_it_stands_for():
+    class Aliased(Strategy):
+        type Price = float
+        price: Price = 1
+
+    declared = parameters_of(Aliased)["price"]
+    assert declared.type is float and declared.per_row
+
+
 def test_declarations():
     declared = parameters_of(Bot)
     assert list(declared) == [
