@@ -12,7 +12,7 @@ from agent.console import note
 from protocol.errors import UserError
 from protocol.version import VERSION
 
-# Depending on its release, typer takes this class from click or from a private copy of click.
+# typer does not export this class.
 _UsageError: Any = typer.BadParameter.__base__
 
 

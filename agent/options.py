@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
+from agent.console import note
+
 ConfigFile = Annotated[Path | None, Option("--config", help="A TOML config file; options override it.")]
 Json = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace earlier output of the same name.")]
@@ -21,3 +23,13 @@ Workers = Annotated[int | None, Option("--workers", help="Worker processes. Defa
 Scheduler = Annotated[
     str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]
+
+
+def seeded(seed: int | None) -> int:
+    """The seed that was given, or else a fresh one, which is printed."""
+    from sim.seeds import fresh_seed
+
+    if seed is None:
+        seed = fresh_seed()
+        note(f"seed {seed}")
+    return seed

@@ -15,7 +15,7 @@ from protocol.bundle import BidBundle
 from protocol.errors import UserError
 from protocol.game_info import GameInfo
 from protocol.queries import N_PRODUCTS
-from protocol.reports import TOTALS, DailyReports
+from protocol.reports import DailyReports, totals_of
 from protocol.rules import MAX_DAYS
 from protocol.version import VERSION
 
@@ -57,9 +57,7 @@ class Recording:
     @property
     def totals(self) -> dict[str, float]:
         """Profit is the last balance. The other figures add up the reports, so they lack missed days."""
-        reports = [day.reports for day in self.days]
-        sums = {key: sum(getattr(report, key).sum().item() for report in reports) for key in TOTALS[1:]}
-        return {"profit": reports[-1].balance if reports else 0.0, **sums}
+        return totals_of([day.reports for day in self.days])
 
 
 class RecordingFile:

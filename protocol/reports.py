@@ -1,5 +1,6 @@
 """What an advertiser learns each day: the bank, sales and query reports in one record."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -74,6 +75,12 @@ class DailyReports(Record):
     def cost_per_click(self) -> Floats:
         """NaN where there was no click."""
         return _ratio(self.cost, self.clicks)
+
+
+def totals_of(reports: Sequence[DailyReports]) -> dict[str, float]:
+    """One game's TOTALS. Profit is the last balance; the others are sums, and so lack missed days."""
+    sums = {key: sum(getattr(report, key).sum().item() for report in reports) for key in TOTALS[1:]}
+    return {"profit": reports[-1].balance if reports else 0.0, **sums}
 
 
 def _ratio(total: Floats, count: Ints) -> Floats:

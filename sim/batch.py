@@ -1,6 +1,6 @@
 """Strategies seated at a market, and played day by day."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 
@@ -96,6 +96,10 @@ class Batch:
 def batch_size(specs: Sequence[Spec]) -> int:
     """Games per batch: enough to spread Python's cost per call, yet few enough to stay in the cache."""
     return 128 if all(spec.strategy.batched for spec in specs) else 32
+
+
+def split(games: range, size: int) -> Iterator[range]:
+    return (games[first : first + size] for first in range(0, len(games), size))
 
 
 def play_out(

@@ -7,7 +7,7 @@ import numpy as np
 
 from protocol import Rules, UserError
 from protocol.queries import N_QUERIES, N_SEATS
-from sim.batch import batch_size, play_out
+from sim.batch import batch_size, play_out, split
 from sim.market import Market
 from sim.self_play import line_up
 from sim.sparring import SPARRING_FIELD
@@ -27,10 +27,10 @@ def simulated_prices(
     specs = line_up(seats)
     if not 1 <= games <= MAX_GAMES:
         raise UserError(f"games is {games}; it must be from 1 to {MAX_GAMES:,}")
-    size = batch_size(specs)
-    batches = (range(first, min(first + size, games)) for first in range(0, games, size))
     with Workers(workers) as pool:
-        for played in pool.map(partial(_play_batch, specs, rules, seed), batches):
+        for played in pool.map(
+            partial(_play_batch, specs, rules, seed), split(range(games), batch_size(specs))
+        ):
             yield from played
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from protocol import TOTALS, VERSION, Rules, UserError
 from protocol.queries import N_SEATS, Floats, Ints
 from protocol.storage import refuse_overwrite
-from sim.batch import batch_size, play_out
+from sim.batch import batch_size, play_out, split
 from sim.logbook import Logbook, log_path
 from sim.market import Market
 from sim.seeds import fresh_seed
@@ -95,8 +95,7 @@ def play_games(
             )
         for game in range(games):
             refuse_overwrite(log_path(Path(log_dir), seed, game), overwrite)
-    size = 1 if log_dir else batch_size(specs)
-    batches = (range(first, min(first + size, games)) for first in range(0, games, size))
+    batches = split(range(games), 1 if log_dir else batch_size(specs))
     play = partial(_play_batch, specs, rules or Rules(), seed, Path(log_dir).absolute() if log_dir else None)
     with Workers(workers, scheduler) as pool:
         for numbers, *columns in pool.map(play, batches):

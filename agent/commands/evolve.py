@@ -107,6 +107,6 @@ def evolve(
         print_json({**run.result, "seed": plan.settings.seed, "genome": str(run.genome)})
         return
     print(
-        "{generations:,} generations, {games:,} games, best fitness {best_fitness:,.0f}".format(**run.result)
+        "Generation {generations:,}, {games:,} games, best fitness {best_fitness:,.0f}".format(**run.result)
     )
     print(f"Play the winner as {plan.start.name}:genome={run.genome}")

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from agent import options
-from agent.console import note, print_json, print_table, progress
+from agent.console import print_json, print_table, progress
 
 app = typer.Typer()
 
@@ -34,7 +34,6 @@ def sim(
     from agent.config import load_config
     from protocol import TOTALS, read_rules
     from sim import simulate
-    from sim.seeds import fresh_seed
     from strategies import Spec
 
     # What a plugin prints must not end up among the results.
@@ -45,10 +44,7 @@ def sim(
         seats = [Spec.parse(spec) for spec in seat] if seat else [settings.strategy, *rivals]
         rules = read_rules(rules_file or given.rules_file, given.rules if year is None else year)
         games = next(count for count in (games, given.games, 100) if count is not None)
-        seed = given.seed if seed is None else seed
-        if seed is None:
-            seed = fresh_seed()
-            note(f"seed {seed}")
+        seed = options.seeded(given.seed if seed is None else seed)
         workers = given.workers if workers is None else workers
         with progress(games, "games") as advance:
             result = simulate(

@@ -16,6 +16,7 @@ _QUANTILES = (np.arange(1 << _BITS) + 0.5) / (1 << _BITS)
 _NORMAL = np.array([NormalDist().inv_cdf(quantile) for quantile in _QUANTILES])
 _NORMAL /= _NORMAL.std()
 _EXPONENTIAL = np.log1p(-_QUANTILES) / np.log1p(-_QUANTILES).mean()
+_BIT = np.array([0.0, 1.0])
 #: From this variance on, the skew-corrected normal curve gives a binomial's mean to within 0.1%.
 _SMOOTH_VARIANCE = 3.0
 
@@ -48,17 +49,23 @@ def exponential(day: State) -> float:
 
 
 @inlined
+def _either(bit: int, one: float, zero: float) -> float:
+    """Choose between finite numbers. Without AVX-512, an `if` here compiles to a branch."""
+    return _BIT[bit] * one + _BIT[1 - bit] * zero
+
+
+@inlined
 def _power(base: float, exponent: int) -> float:
     """Squaring with a fixed number of steps, which has no branch to mispredict."""
     if exponent >= 1 << 12:
         return math.exp(exponent * math.log(base))
     result = 1.0
     for bit in range(6):
-        result *= base if exponent >> bit & 1 else 1.0
+        result *= _either(exponent >> bit & 1, base, 1.0)
         base *= base
     if exponent >= 1 << 6:
         for bit in range(6, 12):
-            result *= base if exponent >> bit & 1 else 1.0
+            result *= _either(exponent >> bit & 1, base, 1.0)
             base *= base
     return result
 

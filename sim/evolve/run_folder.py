@@ -13,6 +13,7 @@ from protocol import UserError
 from protocol.queries import Floats
 from protocol.storage import read_document, replacing, write_document
 from sim.evolve.search import Generation
+from sim.tournament.wording import MATCHES
 from strategies import genome
 from strategies.fsm.encoding import POSITIONS
 from strategies.spec import Spec
@@ -70,7 +71,7 @@ def write_history(folder: Path, history: Iterable[Generation]) -> None:
 
 def write_positions(folder: Path, positions: Floats) -> None:
     order = (Match.PERFECT, Match.GOOD, Match.NEUTRAL, Match.WEAK, Match.BAD, Match.VERY_BAD)
-    rows = ((match.name.lower().replace("_", " "), *np.round(positions[match], 2)) for match in order)
+    rows = ((MATCHES[match], *np.round(positions[match], 2)) for match in order)
     _write_table(folder / TABLE_II, ("match", *POSITIONS), rows)
 
 

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from protocol import TOTALS, DailyReports, GameInfo, UserError
+from protocol import DailyReports, GameInfo, UserError
 from protocol.log.reader import GameLog
 from protocol.queries import N_QUERIES, N_SEATS, Floats, Ints
 from protocol.recording import is_recording, read_recording
+from protocol.reports import totals_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,9 +101,6 @@ def _trader(name: str, info: GameInfo, reports: Sequence[DailyReports], bids: Fl
         table[[report.day - 1 for report in reports]] = values
         return table
 
-    totals = {key: sum(getattr(report, key).sum().item() for report in reports) for key in TOTALS[1:]}
     daily = {"bid": bids, "price": by_day("cost_per_click"), "position": by_day("position")}
     daily |= {"profit": by_day("revenue") - by_day("cost"), "conversions": by_day("conversions")}
-    return Trader(
-        name, info, {"profit": reports[-1].balance, **totals}, np.arange(len(bids)), by_day("balance"), daily
-    )
+    return Trader(name, info, totals_of(reports), np.arange(len(bids)), by_day("balance"), daily)

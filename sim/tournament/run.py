@@ -12,7 +12,7 @@ from typing import Any
 
 from protocol import Rules, UserError
 from protocol.queries import N_SEATS
-from sim.batch import batch_size
+from sim.batch import batch_size, split
 from sim.seeds import fresh_seed
 from sim.sparring import SPARRING_FIELD
 from sim.tournament.entry import check_same_run, enter
@@ -137,7 +137,7 @@ def _play(
 ) -> None:
     size = batch_size([*contest.entrants, *contest.field])
     committed = -math.inf
-    for outcome in pool.map(contest, (games[first : first + size] for first in range(0, len(games), size))):
+    for outcome in pool.map(contest, split(games, size)):
         writer.add(outcome)
         if time.monotonic() - committed >= _SECONDS_PER_COMMIT:
             writer.commit()

@@ -15,7 +15,6 @@ from agent.commands.cpc.inputs import (
     KeywordColumn,
     Seed,
     read_files,
-    seeded,
 )
 from agent.console import note, print_json, print_table, progress
 
@@ -53,7 +52,7 @@ def compare(
     if len(keywords) > rows:
         note(f"using a sample of {rows:,} keywords; --rows takes more")
     learners = list(dict.fromkeys(map(str.upper, learner or LEARNERS)))
-    settings: dict[str, Any] = {"seed": seeded(seed), "log_prices": log_prices, "quick": quick}
+    settings: dict[str, Any] = {"seed": options.seeded(seed), "log_prices": log_prices, "quick": quick}
     with progress(len(learners) * len(FEATURE_SETS), "models") as advance:
         result = compare_cpc(keywords, prices, rows=rows, learners=learners, progress=advance, **settings)
     if json:

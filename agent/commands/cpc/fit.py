@@ -7,7 +7,6 @@ import typer
 from typer import Argument, Option
 
 from agent import options
-from agent.commands.cpc.inputs import seeded
 from agent.console import print_json, print_table, progress
 
 app = typer.Typer()
@@ -47,7 +46,8 @@ def fit(
         paths = game_files(logs)
         games, played, source = len(paths), map(read_prices, paths), {"files": [path.name for path in paths]}
     else:
-        rules, seed, games = read_rules(rules_file, year), seeded(seed), 1000 if games is None else games
+        rules, seed = read_rules(rules_file, year), options.seeded(seed)
+        games = 1000 if games is None else games
         seats = seat or list(FIELD)
         source = {"seed": seed, "seats": seats, "rules": rules.as_json()}
         played = simulated_prices(seats, games, seed, rules, workers)  # type: ignore[assignment]

@@ -35,12 +35,3 @@ def read_files(paths: list[Path], context: typer.Context, priced: bool = True) -
     for name, file in files.items():
         note(f"{name}: {file.summary}")
     return files
-
-
-def seeded(seed: int | None) -> int:
-    from sim.seeds import fresh_seed
-
-    if seed is None:
-        seed = fresh_seed()
-        note(f"seed {seed}")
-    return seed

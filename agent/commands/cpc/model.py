@@ -19,7 +19,6 @@ from agent.commands.cpc.inputs import (
     Seed,
     Threads,
     read_files,
-    seeded,
 )
 from agent.console import print_json, print_table, progress
 
@@ -49,7 +48,7 @@ def train(
     keywords, prices, currency = join_files(read_files(files, context))
     from strategies import CpcRegressor, save_cpc_model
 
-    model = CpcRegressor(seeded(seed), workers or -1, fast)
+    model = CpcRegressor(options.seeded(seed), workers or -1, fast)
     with progress(len(keywords), "keywords") as advance:
         model.fit(keywords, prices, advance)
     about = {"rows": len(keywords), "currency": currency, "files": [path.name for path in files]}

@@ -1,1 +1,0 @@
-"""The shipped price models, by year. This file makes the folder part of an installed copy."""
