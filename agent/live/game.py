@@ -40,6 +40,7 @@ class LiveGame:
         self._last_good: BidBundle | None = None
         self._thinking_about: int | None = None
         self._deadline: Any = None
+        self._pongs: list[Callable[[], None]] = []
         #: Whether the strategy is still at work on a day whose time ran out.
         self.overdue = False
         strategy.begin(recording.info, recording.strategy_seed)
@@ -80,6 +81,13 @@ class LiveGame:
         seconds = self._thinking_time(status, server_time)
         self._deadline = self._reactor.callLater(seconds, self._time_up, seconds)
         self._ask()
+
+    def after_bundle(self, pong: Callable[[], None]) -> None:
+        """As with the Java client, a pong follows the day's bundle, and so lets a server end the day."""
+        if self._deadline is None:
+            pong()
+        else:
+            self._pongs.append(pong)
 
     def send_fallback(self) -> bool:
         return self._send(fallback(self._last_good, self._days))
@@ -127,6 +135,8 @@ class LiveGame:
 
     def _settle(self, bundle: BidBundle | None, fault: str | None) -> None:
         sent = bundle is not None and self._send(bundle)
+        while self._pongs:
+            self._pongs.pop()()
         if self._deadline.active():
             self._deadline.cancel()
         self._deadline = None

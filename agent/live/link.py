@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from twisted.internet.endpoints import HostnameEndpoint, connectProtocol
@@ -30,6 +31,7 @@ class Link:
     log: Any
     on_message: Callable[[Message], None]  # all but the link's own traffic, at any time
     on_login: Callable[[], None]
+    on_ping: Callable[[Callable[[], None]], None]  # is given the way to answer it
     on_silence: Callable[[], None]
     on_loss: Callable[[], None]
     on_end: Callable[[UserError | None], None]
@@ -87,7 +89,7 @@ class Link:
             self.log.warning("alert from the server", title=content.title, message=content.message)
         elif isinstance(content, Ping):
             if content.flags & Ping.PING:
-                self.send(Ping(Ping.PONG), message.receiver, message.sender)
+                self.on_ping(partial(self._pong, self._connection, message))
         else:
             self.on_message(message)
         if self._logged_in and not self.leaving:
@@ -128,6 +130,10 @@ class Link:
         self.log.info("logged in", server=self._where, name=self.server.name)
         self._ask_time()
         self.on_login()
+
+    def _pong(self, connection: Connection | None, ping: Message) -> None:
+        if connection is self._connection:
+            self.send(Ping(Ping.PONG), ping.receiver, ping.sender)
 
     def _ask_time(self) -> None:
         self._time_asked = self.reactor.seconds()

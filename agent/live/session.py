@@ -46,6 +46,7 @@ class Session:
             log=log,
             on_message=self._received,
             on_login=lambda: self._joiner.ask(),
+            on_ping=lambda pong: self._game.after_bundle(pong) if self._game else pong(),
             on_silence=self._silent,
             on_loss=self._lost,
             on_end=self._end,

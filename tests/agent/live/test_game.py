@@ -4,6 +4,7 @@ from agent.live.fallback import fallback
 from agent.live.warm_up import made_up_reports
 from protocol import BidBundle
 from protocol.recording import RecordedDay
+from protocol.wire.bids import BidUpdate
 from protocol.wire.contents import AdminType, Ping
 
 NONSENSE = """
@@ -58,7 +59,7 @@ def test_an_overrun_gets_the_fallback_and_its_answer_is_dropped(stage):
     for day in (3, 4):
         bundle = peer.day(day, late_ms=AT_THE_LAST_MOMENT)
         assert (bundle.bids.tolist(), bundle.campaign_limit) == (good.bids.tolist(), 192)
-    peer.send(*peer.reports(5), Ping(Ping.PING))
+    peer.send(Ping(Ping.PING), *peer.reports(5))
     assert peer.next().content == Ping(Ping.PONG)
     (stage.folder / "go").touch()
     assert peer.bundle().bids[:3].tolist() == [5, 1, 5]
@@ -66,6 +67,17 @@ def test_an_overrun_gets_the_fallback_and_its_answer_is_dropped(stage):
     stage.ended()
     assert "no answer in 3.0 s" in stage.causes[3] and "still busy with day 3" in stage.causes[4]
     assert "late answer dropped" in stage.err
+
+
+def test_a_pong_follows_the_bundle_of_its_day(stage):
+    peer = stage.game(script="time.sleep(0.05)")
+    peer.day(0)
+    peer.send(*peer.reports(1), Ping(Ping.PING))
+    assert [type(peer.next().content) for _ in range(2)] == [BidUpdate, Ping]
+    peer.send(Ping(Ping.PING))
+    assert peer.next().content == Ping(Ping.PONG)
+    peer.finish()
+    stage.ended()
 
 
 def test_a_strategy_that_hangs_in_one_game_plays_the_next(stage):
