@@ -67,9 +67,7 @@ def _resumed(out: Path, given: Mapping[str, Any]) -> Plan:
         if value < before[name] if name == "generations" else value != before[name]:
             raise UserError(f"the run in {out} has {name} {before[name]}; resuming can only add generations")
     if plan.fingerprint != record.get("fingerprint"):
-        raise UserError(
-            f"cannot resume {out}: a strategy, one of its files or tacaa has changed since the run began"
-        )
+        raise UserError(f"cannot resume {out}: a strategy, a file or tacaa has changed since the run began")
     return replace(plan, resumed=True)
 
 
