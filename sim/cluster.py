@@ -12,6 +12,7 @@ import cloudpickle
 from distributed import Client, Future, KilledWorker, TimeoutError
 
 from protocol import VERSION, UserError
+from sim import jobs
 
 #: How often, in seconds, to ask the scheduler for its workers.
 _RECOUNT = 2.0
@@ -54,7 +55,7 @@ class Cluster:
 
     def submit(self, function: Callable[[Any], Any], task: Any) -> Future:
         # As bytes, the task is not searched for Dask's own keys, and the scheduler never loads a plugin.
-        job = cloudpickle.dumps((function, task))
+        job = jobs.pack(function, task)
         with self._connected():
             return self._client.submit(play, VERSION, job, pure=False)
 
@@ -99,10 +100,6 @@ def play(version: str, job: bytes) -> bytes:
     try:
         if version != VERSION:
             raise UserError(f"a worker has tacaa {VERSION}, but this is {version}; install the same on all")
-        try:
-            function, task = cloudpickle.loads(job)
-        except ImportError as error:
-            raise UserError(f"a worker cannot load the job: {error}; install that on all workers") from None
-        return cloudpickle.dumps((False, function(task)))
+        return cloudpickle.dumps((False, jobs.run(job)))
     except Exception as error:
         return cloudpickle.dumps((True, error))

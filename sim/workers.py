@@ -14,6 +14,7 @@ from typing import Any, Self
 
 from protocol import UserError
 from protocol.extras import needs_extra
+from sim import jobs
 
 MAX_WORKERS = 1024
 #: Starting worker processes takes about this many seconds, so shorter jobs do without them.
@@ -107,8 +108,9 @@ class _Processes:
         self._executor, self.shutdown = executor, executor.shutdown
 
     def submit(self, function: Callable[[Any], Any], task: Any) -> Any:
+
         with _alive():
-            return self._executor.submit(function, task)
+            return self._executor.submit(jobs.run, jobs.pack(function, task))
 
     def result(self, future: Any) -> Any:
         with _alive():

@@ -1,4 +1,5 @@
 import os
+import threading
 import time
 from itertools import count, islice
 from pathlib import Path
@@ -47,6 +48,12 @@ def test_workers_start_during_a_long_first_task_and_keep_order_and_pace(eager, t
             list(pool.map(work, [50]))
         with pytest.raises(UserError, match="worker process died"):
             list(pool.map(os._exit, [1] * 20))
+
+
+def test_a_task_that_cannot_travel_names_the_cause(eager):
+    lock = threading.Lock()
+    with Workers(2) as pool, pytest.raises(UserError, match=r"cannot be sent to workers: .*lock"):
+        list(pool.map(lambda task: time.sleep(0.05) or lock.locked(), range(1000)))
 
 
 def test_results_do_not_depend_on_workers(eager):
