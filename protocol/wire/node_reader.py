@@ -10,7 +10,6 @@ from protocol.wire.nodes import ALIAS, BRANCH, CLOSE, LEAF, NUMBER_FORMATS, ROW,
 MAX_DEPTH = 32  # the deepest official message has 7 levels
 #: A frame's nodes, attributes and aliases together. The largest official message has about 1,200.
 MAX_NODES = 20_000
-MAX_LOG_NODES = 2_000_000
 MAX_ALIAS_BYTES = 1 << 20
 _MAX_CACHED_HEADERS = 1024
 _WITH_HEADER = frozenset((LEAF, BRANCH))
