@@ -88,7 +88,8 @@ class CpcRegressor(RegressorMixin, BaseEstimator):
         return partial(Encoded.of, buckets=buckets, embed=WordByWord() if self.fast else embed)
 
     def _hear_held_out(self, encoded: Encoded, prices: Floats, fold: slice) -> list[Evidence]:
-        others = np.delete(np.arange(len(prices)), fold)
+        # A large corpus has only the first fold, and a slice spares it a copy of the embeddings.
+        others = np.delete(np.arange(len(prices)), fold) if fold.start else slice(fold.stop, None)
         witnesses = Witnesses.fit(encoded[others], prices[others], self.random_state)
         return list(self._in_chunks(witnesses.hear, encoded[fold], None))
 

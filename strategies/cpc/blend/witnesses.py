@@ -81,7 +81,8 @@ def _tf_idf(keywords: Encoded, rarity: NDArray[np.float32]) -> Any:
 
 
 def _ridge(features: Any, prices: Floats) -> Floats:
-    ridge = Ridge(tol=5e-3).fit(features, prices)
+    # Ridge centres dense features in place. Sparse ones it leaves alone, and a copy would be gigabytes.
+    ridge = Ridge(tol=5e-3, copy_X=not sparse.issparse(features)).fit(features, prices)
     return np.append(ridge.coef_, ridge.intercept_).astype(np.float32)
 
 
